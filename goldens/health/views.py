@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from common.forms import refusal_of
-from common.jobs.models import ACTIVE
+from common.jobs.models import ACTIVE, Status
 from datasets.selectors import dataset_get
 from datasets.workspaces.actor import actor_of
 from goldens.access import require_review
@@ -43,11 +43,16 @@ def findings(request: HttpRequest, dataset_id: str) -> HttpResponse:
     counts = counts_of(finding_list(dataset, dismissed=True)) if dismissed else health["counts"]
     asked = request.GET.get("kind", "")
     kind = Kind(asked if asked in counts else next((k for k in counts if counts[k]), Kind.SECRET))
+    is_checking = health["status"] in ACTIVE
+    cannot_check = refusal_of(require_review, actor, dataset)
+    is_due = health["stale"] and health["status"] != Status.FAILED
     context = {
         "dataset": dataset,
         "health": health,
-        "is_checking": health["status"] in ACTIVE,
-        "cannot_check": refusal_of(require_review, actor, dataset),
+        "is_checking": is_checking,
+        # Whoever may not start a check waits for the automatic one.
+        "is_awaited": is_checking or (is_due and cannot_check),
+        "cannot_check": cannot_check,
         "dismissed": dismissed,
         "open": sum(health["counts"].values()),
         "total": sum(counts.values()),
