@@ -64,6 +64,10 @@ def finish(request: HttpRequest) -> HttpResponse:
         raise _failed(error) from None
 
 
+def _lapsed() -> Refusal:
+    return Unauthenticated(_("The sign-in was cancelled or took too long. Start again."))
+
+
 def _failed(cause: object) -> Refusal:
     logger.error("Single sign-on failed: %r", cause)
     message = _("Signing in with %(provider)s failed. The server's log has the cause.")
@@ -74,8 +78,14 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, error: Any, exception: Any, extra_context: Any
     ) -> None:
-        if error == AuthError.CANCELLED or "state" not in extra_context:
-            raise Unauthenticated(_("The sign-in was cancelled or took too long. Start again."))
+        if "state" not in extra_context:
+            raise _lapsed()
+        if error == AuthError.CANCELLED:  # `access_denied`, which providers send for both
+            message = _(
+                "The sign-in was cancelled, or %(provider)s does not let you use Goldbench. "
+                "If you did not cancel it, ask whoever manages %(provider)s."
+            )
+            raise Unauthenticated(message % {"provider": settings.OIDC_NAME})
         raise _failed(
             (exception and (exception.__cause__ or exception)) or request.GET.get("error")
         )
@@ -96,7 +106,7 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):
 
 def _connect(request: HttpRequest, login: SocialLogin, user_id: int) -> None:
     if request.user.pk != user_id:
-        raise Unauthenticated(_("The sign-in was cancelled or took too long. Start again."))
+        raise _lapsed()
     if not login.is_existing:
         _attach(request, login, User.objects.get(pk=user_id))
     elif login.user.pk != user_id:

@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from common.errors import NotFound
+from common.errors import NotFound, Refusal
 
 
 def _oidc() -> ModuleType:
@@ -46,4 +46,9 @@ def start(request: HttpRequest) -> HttpResponse:
 @require_GET
 @never_cache
 def callback(request: HttpRequest) -> HttpResponse:
-    return _oidc().finish(request)
+    oidc = _oidc()
+    try:
+        return oidc.finish(request)
+    except Refusal as refusal:
+        # Not the usual error page, whose "Go back" would lead to the provider and here again.
+        return render(request, "account/refused.html", {"refusal": refusal}, status=refusal.status)

@@ -92,6 +92,14 @@ def test_there_is_no_open_sign_up(visitor, claims):
     reply = visitor.arrive(claims)
     assert (reply.status_code, visitor.me) == (403, None)
     assert "Ask your team for an invitation" in reply.text
+    assert 'href="/sign-in">Back to sign-in' in reply.text
+
+
+def test_a_refusal_by_the_provider_says_whom_to_ask(visitor):
+    back = re.sub(r"code=\w+", "error=access_denied", visitor.way_back(staff("unassigned")))
+    reply = visitor.session.get(back)
+    assert (reply.status_code, visitor.me) == (401, None)
+    assert "ask whoever manages Acme ID" in reply.text
 
 
 def test_an_invitation_lets_one_person_in_for_good(company, visitor):
