@@ -123,7 +123,7 @@ def text_erase(
     _erase_goldens(eraser, dataset)
     _erase_remarks(eraser, dataset)
     _erase_imports(eraser, dataset)
-    erasing.send(None, dataset=dataset, eraser=eraser)
+    erasing.send(None, actor=actor, dataset=dataset, eraser=eraser)
     check_outdate(dataset.pk)
     fingerprints_rebuild(dataset)
 

@@ -6,6 +6,6 @@ from django.dispatch import Signal
 # goldens as they are now: {golden id: (kind, whether it passed in each run, oldest first)}.
 asking_runs = Signal()
 
-# Sent with `dataset` and `eraser`, under the dataset's lock. A receiver hands the eraser every
-# table of its app in which a golden's text may have been copied.
+# Sent with `actor`, `dataset` and `eraser`, under the dataset's lock. A receiver hands the eraser
+# every table of its app in which a golden's text may have been copied.
 erasing = Signal()

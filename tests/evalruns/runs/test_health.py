@@ -17,7 +17,7 @@ from tests.clients import Api, ok, refused
 from tests.evalruns.factories import TargetFactory
 from tests.evalruns.fakes import FakeServer
 from tests.evalruns.runs.helpers import finish, quiz, results, start
-from tests.factories import add_goldens
+from tests.factories import DatasetFactory, add_goldens
 from tests.goldens.files import importing
 from tests.goldens.health.checking import check, fix, health, places, qa, rows
 from tests.jobs import work
@@ -168,3 +168,18 @@ def test_erasing_spares_other_values_and_other_datasets(api, dataset):
     row = rows(api, dataset)[1]
     assert (row["input"], row["expected_output"]) == (others, "[EMAIL]. [PHONE]")
     assert b"kim@corp.kr or" in api.get(f"/datasets/{copy['id']}/goldens").content
+
+
+@pytest.mark.parametrize(("role", "teammates"), [("manager", "[EMAIL]"), ("member", ADDRESS)])
+def test_erasing_reaches_the_uploads_with_no_dataset_that_one_may_delete(
+    person, teammate, stranger, role, teammates
+):
+    eraser = person(role)
+    api, dataset = Api(eraser), DatasetFactory(owner=eraser)
+    add_goldens(dataset, qa(f"Mail {ADDRESS}"))
+    runs = {sender: upload(Sdk(sender), [case(ADDRESS)]) for sender in (eraser, teammate, stranger)}
+
+    ok(fix(api, dataset, check(api, dataset)[0], "mask", erase=True))
+
+    kept = [results(Api(sender), f"/runs/{run}")[0]["input"] for sender, run in runs.items()]
+    assert kept == ["[EMAIL]", teammates, ADDRESS]
