@@ -35,7 +35,8 @@ def goldens_export(*, actor: Actor, listing: Listing, format: str) -> FileRespon
     )
     name = f"{dataset.name} {version or ''}"
     if format in TABLE_FORMATS:
-        return table_download(name=name, format=format, table=goldens_table(listing))
+        table = goldens_table(listing, for_people=format == "xlsx")
+        return table_download(name=name, format=format, table=table)
     return download(name=name, format=format, write=partial(RECORD_FORMATS[format].write, listing))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from common import json
 from goldens.fields import FIELDS, Shape, Use
+from goldens.files.exports.plain import SPELLINGS, TAGS
 from goldens.files.exports.tables import Table
 from goldens.selectors import Listing
 
@@ -13,13 +14,18 @@ NUMBERS = (Shape.NUMBER, Shape.COUNT)
 SHORT = {"name", "source_file"}
 
 
-def goldens_table(listing: Listing) -> Table:
-    """What people edit comes first; what runs fill in, and the bookkeeping, last."""
+def goldens_table(listing: Listing, *, for_people: bool) -> Table:
+    """What people edit comes first; what runs fill in, and the bookkeeping, last.
+
+    A program would rather have JSON in every cell of a column than plain text in most.
+    """
     fields = FIELDS[listing.dataset.kind].values()
     common = [field.name for field in fields if field.use is Use.COMMON]
     custom = [column["name"] for column in listing.columns]
     rest = [field.name for field in fields if field.use is not Use.COMMON] + ["tags"]
     numbers = [field.name for field in fields if field.shape in NUMBERS]
+    lists = {f.name: SPELLINGS[f.shape] for f in fields if f.shape in SPELLINGS} | {"tags": TAGS}
+    spelled = list(lists.items()) if for_people else []
     first, last = attrgetter(*common), attrgetter(*rest)
 
     def rows() -> Iterator[list[Any]]:
@@ -28,6 +34,9 @@ def goldens_table(listing: Listing) -> Table:
             for name in numbers:
                 if (number := getattr(golden, name)) is not None:
                     setattr(golden, name, json.dumps(number))
+            for name, spelling in spelled:
+                if items := getattr(golden, name):
+                    setattr(golden, name, spelling.cell(items))
             golden.tags = golden.tags or None
             yield [
                 golden.id,

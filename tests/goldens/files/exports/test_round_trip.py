@@ -3,6 +3,7 @@
 import io
 import os
 
+import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -92,3 +93,35 @@ def test_a_zip_brings_its_images_to_a_server_that_lacks_them(api, dataset):
     [golden] = Listing(copy)
     [image_id] = PLACEHOLDER.findall(golden["input"])
     assert api.client.get(f"/images/{image_id}").getvalue() == png().getvalue()
+
+
+HELLO = [{"role": "user", "content": "Hi\nthere"}, {"role": "assistant", "content": "안녕하세요"}]
+
+
+@pytest.mark.parametrize(
+    ("name", "items", "plain"),
+    [
+        ("tags", ["환불", "very urgent"], "환불, very urgent"),
+        ("tags", ["a,b"], None),
+        ("context", ["[1] a | b\nc"], "[1] a | b\nc"),
+        ("context", ["a", "b"], None),
+        ("context", ['["a"]'], None),
+        ("context", [" "], None),
+        ("expected_tools", [{"name": "search"}, {"name": "refund"}], "search, refund"),
+        ("expected_tools", [{"name": "search", "output": 1}], None),
+        ("expected_tools", [{"name": "[search"}], None),
+        ("turns", HELLO, "user: Hi\nthere\nassistant: 안녕하세요"),
+        ("turns", [{"role": "user", "content": "Say\nbot: no"}], None),
+    ],
+)
+def test_a_workbook_has_a_list_as_plain_text_if_that_loses_nothing(api, name, items, plain):
+    kind, prompt = (Kind.MULTI_TURN, "scenario") if name == "turns" else (Kind.SINGLE_TURN, "input")
+    source, copy = DatasetFactory.create_batch(2, owner=api.user, kind=kind)
+    ok(api.post(f"/datasets/{source.pk}/goldens", {prompt: "q", name: items}), 201)
+
+    body = api.get(f"/datasets/{source.pk}/export/xlsx").getvalue()
+
+    header, row = openpyxl.load_workbook(io.BytesIO(body)).active.values
+    assert row[header.index(name)] == (plain or json.dumps(items))
+    imported(api, copy, body)
+    assert [golden[name] for golden in Listing(copy)] == [items]
