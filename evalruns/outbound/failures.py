@@ -42,3 +42,8 @@ def shortened(text: str, length: int) -> str:
 def excerpt(text: str, length: int = 300) -> str:
     """The start of a text on one line, for a message."""
     return " ".join(shortened(text, length).split())
+
+
+def quoting(message: str, said: str) -> str:
+    """What the other side said goes on a line of its own, which pages fold away."""
+    return f"{message}\n{excerpt(said)}".strip()

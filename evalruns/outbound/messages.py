@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 
 from django.utils.translation import gettext as _
 
-from evalruns.outbound.failures import CallFailed, Cause, excerpt
+from evalruns.outbound.failures import CallFailed, Cause, quoting
 
 
 @dataclass(slots=True)
@@ -64,4 +64,4 @@ class Reply:
             cause, message = Cause.REJECTED, _("The request was rejected (HTTP %(status)s).")
         else:
             cause, message = Cause.SERVER, _("The server failed (HTTP %(status)s).")
-        raise CallFailed(cause, f"{message % {'status': self.status}} {excerpt(said)}".strip())
+        raise CallFailed(cause, quoting(message % {"status": self.status}, said))

@@ -9,7 +9,7 @@ import jmespath
 from django.utils.translation import gettext as _
 from jmespath.exceptions import JMESPathError
 
-from evalruns.outbound.failures import CallFailed, Cause, excerpt
+from evalruns.outbound.failures import CallFailed, Cause, quoting
 from evalruns.outbound.messages import Reply
 from evalruns.targets.answers import Answer
 from evalruns.targets.specs import PATHS, TargetSpec
@@ -36,7 +36,7 @@ def parse_json(text: str) -> Any:
 
 
 def unreadable(message: str, text: str) -> CallFailed:
-    return CallFailed(Cause.UNREADABLE, f"{message} {excerpt(text)}".strip())
+    return CallFailed(Cause.UNREADABLE, quoting(message, text))
 
 
 def is_stream(reply: Reply) -> bool:
@@ -54,7 +54,7 @@ def pieces_of(reply: Reply) -> list[str]:
 
 def _stream_failed(data: str) -> CallFailed:
     message = _("The stream reported an error.")
-    return CallFailed(Cause.SERVER, f"{message} {excerpt(data)}")
+    return CallFailed(Cause.SERVER, quoting(message, data))
 
 
 def _event_data(stream: str) -> Iterator[str]:

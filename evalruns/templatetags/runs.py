@@ -8,7 +8,11 @@ from django.utils.formats import number_format
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.translation import gettext as _
 
+from common.forms import refusal_of
 from common.templatetags.ui import STATUSES
+from datasets.workspaces.actor import Actor
+from evalruns.access import require_control
+from evalruns.selectors import run_get
 from evalruns.statistics import percent
 from goldens.images import PLACEHOLDER
 
@@ -22,7 +26,8 @@ BAR_HEIGHT = 48
 @register.filter
 def duration(seconds: float) -> str:
     if seconds < 60:
-        return _("%(seconds)s s") % {"seconds": number_format(round(seconds, 1), 1)}
+        places = 1 if seconds < 10 else 0
+        return _("%(seconds)s s") % {"seconds": number_format(round(seconds, places), places)}
     minutes, rest = divmod(round(seconds), 60)
     if minutes < 60:
         return _("%(minutes)s min %(seconds)s s") % {"minutes": minutes, "seconds": rest}
@@ -32,6 +37,21 @@ def duration(seconds: float) -> str:
 @register.filter
 def status_word(name: str) -> str:
     return _("Unfinished") if name == "pending" else str(STATUSES[name][0])
+
+
+@register.filter
+def headline(error: str) -> str:
+    return error.partition("\n")[0]
+
+
+@register.filter
+def below_headline(error: str) -> str:
+    return error.partition("\n")[2]
+
+
+@register.simple_tag
+def cannot_cancel(actor: Actor, run_id: str) -> str:
+    return refusal_of(lambda: require_control(actor, run_get(actor, run_id)))
 
 
 @register.filter

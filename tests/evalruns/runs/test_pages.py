@@ -140,3 +140,25 @@ def test_the_form_takes_the_filters_of_the_grid_or_of_an_earlier_run(api, owner,
     earlier = start(api, dataset, suite, label="again", lock=False).removeprefix("/runs/")
     page = client.get(form, {"like": earlier})
     assert (page.context["choices"].label, page.context["locks"]) == ("again", False)
+
+
+def test_a_failed_run_says_why_and_folds_away_what_the_app_said(page, api, dataset, serve):
+    quiz(dataset, 1)
+    app = serve(lambda call: status(401, {"code": "invalid_api_key"}))
+    suite = SuiteFactory(owner=api.user, target=TargetFactory(owner=api.user, url=app.url))
+    sign_in(page, api.user)
+    page.goto(start(api, dataset, suite))
+    banner = page.locator("#overview [role=alert]")
+    expect(banner).to_contain_text("The credentials were refused (HTTP 401).")
+    expect(banner.get_by_text("invalid_api_key")).to_be_hidden()
+    banner.get_by_text("Technical details").click()
+    expect(banner.get_by_text("invalid_api_key")).to_be_visible()
+
+
+def test_the_banner_offers_cancelling_only_to_those_who_may(api, owner, teammate, dataset, suite):
+    quiz(dataset, 1)
+    start(api, dataset, suite)
+    for person, may in (owner, True), (teammate, False):
+        html = signed_in(person).get(f"/datasets/{dataset.pk}/settings").text
+        [button] = re.findall("<button[^>]+>Cancel run", html)
+        assert ("aria-disabled" not in button) == may
