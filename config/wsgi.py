@@ -1,6 +1,5 @@
 """The application, ready to serve. Installed, it is `goldbench.config.wsgi`."""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -12,7 +11,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 application = get_wsgi_application()
 
+from common.garbage import settle  # noqa: E402
 from config.startup import prepare  # noqa: E402 (it needs the apps loaded)
 
 prepare()
-gc.freeze()  # so that a collection skips all that start-up made
+settle()

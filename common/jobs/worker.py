@@ -13,6 +13,7 @@ from django.utils import timezone, translation
 from django.utils.module_loading import autodiscover_modules
 
 from common.errors import Refusal, Unavailable
+from common.garbage import Collector
 from common.jobs.models import Job, Status
 from common.jobs.queue import huey, job_announced
 from common.jobs.registry import CHORES, KINDS, Kind
@@ -52,7 +53,7 @@ class Worker:
         self.stopping, self.nudged = threading.Event(), threading.Event()
         self.pools = {label: ThreadPoolExecutor(kind.threads) for label, kind in KINDS.items()}
         self.taken: dict[str, Job | None] = {}  # by id; None until a thread claims it
-        self.claiming = threading.Lock()
+        self.claiming, self.collector = threading.Lock(), Collector()
         job_announced.connect(self.take)
 
     def run(self) -> None:
@@ -135,3 +136,4 @@ class Worker:
             close_old_connections()
         if is_queued_again:  # Its announcement came while it was still taken.
             self.take(kind=kind.model._meta.label, job_id=job_id)
+        self.collector.collect_if_due()

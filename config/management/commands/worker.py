@@ -9,6 +9,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from common.garbage import settle
 from common.jobs.worker import Worker
 from config.heartbeats import sign_off
 from config.startup import prepare
@@ -27,9 +28,8 @@ class Command(BaseCommand):
         if not until_stdin_closes:  # `serve` has done it for its child
             prepare()
         worker = Worker()
-        # Jobs make many short-lived objects. Collecting often, and walking all that start-up
-        # loaded, would stall a run for tens of milliseconds.
-        gc.freeze()
+        settle()
+        # Jobs make many short-lived objects, and collecting often would stall a run.
         gc.set_threshold(10_000)
 
         def follow_stdin() -> None:
