@@ -7,9 +7,12 @@ from django import template
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils import formats, timezone
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
+
+from common import json
 
 register = template.Library()
 
@@ -123,4 +126,13 @@ def empty(content: str, icon_name: str, title: str, text: str = "") -> str:
     return render_to_string(
         "components/empty.html",
         {"icon_name": icon_name, "title": title, "text": text, "actions": content},
+    )
+
+
+@register.filter
+def json_data(value: Any, element_id: str) -> str:
+    """`json_script` for goldens. That one spells each Korean letter in six characters."""
+    data = json.encode(value).replace(b"<", rb"\u003C")  # all that could end the element
+    return mark_safe(
+        f'<script id="{escape(element_id)}" type="application/json">{data.decode()}</script>'
     )
