@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 from django.db.models import Expression, F, Lookup, QuerySet, Value
+
+from common.chunks import chunks
 
 ROWS_IN_A_STATEMENT = 50
 WILDCARDS = re.compile(r"([*?\[])")
@@ -44,10 +46,13 @@ def insert_rows(
             # A statement costs as much as a row. With OR FAIL it keeps no journal of its own to
             # undo its earlier rows, which the caller's transaction does.
             start = f"INSERT OR FAIL INTO {_target(model, columns)} VALUES "
-            marks, left = f"({', '.join(['%s'] * len(columns))})", iter(rows)
-            groups = iter(lambda: [*chain.from_iterable(islice(left, ROWS_IN_A_STATEMENT))], [])
-            for size, alike in groupby(groups, len):
-                cursor.executemany(start + ", ".join([marks] * (size // len(columns))), alike)  # type: ignore[arg-type]
+            marks = f"({', '.join(['%s'] * len(columns))})"
+            many = start + ", ".join([marks] * ROWS_IN_A_STATEMENT)
+            for size, alike in groupby(chunks(rows, ROWS_IN_A_STATEMENT), len):
+                if size == ROWS_IN_A_STATEMENT:
+                    cursor.executemany(many, ([*chain.from_iterable(some)] for some in alike))  # type: ignore[arg-type]
+                else:  # The driver keeps each statement, and a copy of its last values with it.
+                    cursor.executemany(start + marks, next(alike))
 
 
 def insert_from(source: QuerySet[Any], into: type[models.Model], /, **columns: Any) -> int:

@@ -1,19 +1,36 @@
 """Reading very many rows, with none of the work for each that the reader would only undo."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 from django.db.models import Func, QuerySet
+from django.db.models.sql.constants import CURSOR
+
+from common.portions import portions
 
 AT_ONCE = 200
 
 
 def raw_rows(rows: QuerySet[Any, Any]) -> Iterator[tuple[Any, ...]]:
     """A `values_list` in constant memory, as the database gives it: a boolean may be 0 or 1."""
+    return chain.from_iterable(_fetched(rows.query.get_compiler(rows.db)))
+
+
+def converted_rows(rows: QuerySet[Any, Any]) -> Iterator[Sequence[Any]]:
+    """The same with Python's own values, such as times."""
     compiler = rows.query.get_compiler(rows.db)
-    chunks: Any = compiler.execute_sql(chunked_fetch=True, chunk_size=AT_ONCE)
-    return chain.from_iterable(chunks)
+    return compiler.results_iter(_fetched(compiler))
+
+
+def _fetched(compiler: Any) -> Iterator[list[Any]]:
+    cursor = compiler.execute_sql(CURSOR, chunked_fetch=True)  # None if nothing can match
+
+    def fetch() -> Iterator[list[Any]]:
+        with cursor:
+            yield from portions(cursor.fetchmany, AT_ONCE)
+
+    return fetch() if cursor else iter(())
 
 
 class Json(Func):

@@ -1,6 +1,7 @@
 """What a person or a schedule chooses for a run, and the goldens and plan that follow from it."""
 
 from copy import copy
+from itertools import starmap
 from typing import Any
 
 import msgspec
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from common import json
 from common.errors import Invalid, NotFound
+from common.streaming import raw_rows
 from datasets.models import Dataset, Kind
 from datasets.workspaces.actor import Actor
 from evalruns.suites.models import Suite
@@ -88,8 +90,8 @@ class Selection:
         """The most calls that so many of the goldens make, in all their repetitions."""
         turns: list[int] = []
         if self.plan.target and self.plan.kind == Kind.MULTI_TURN:
-            contents = self.rows.values_list("revision__content", flat=True).iterator(500)
-            turns = sorted(map(_user_turns, contents), reverse=True)[:goldens]
+            contents = raw_rows(self.rows.values_list("revision__content"))
+            turns = sorted(starmap(_user_turns, contents), reverse=True)[:goldens]
         once = msgspec.structs.astuple(self.plan.calls(goldens, turns))
         return Calls(*(calls * self.plan.repetitions for calls in once))
 

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Self
 
+from common import portions
 from evalruns.brakes import Brakes
 from evalruns.suites.evaluator import Evaluator
 from evalruns.suites.outcomes import Outcome
@@ -19,7 +20,6 @@ from evalruns.suites.outcomes import Outcome
 # No call starts while outcomes older than this are unsaved, so a crash repeats no more than that.
 UNSAVED_SECONDS = 0.5
 IDLE_SECONDS = 0.01
-FIRST_BATCH = 16  # until the length of the goldens is known
 
 
 @dataclass(slots=True)
@@ -38,7 +38,7 @@ class Crew:
         self.evaluator, self.brakes, self.scoring_only = evaluator, brakes, scoring_only
         self.waiting: deque[Work] = deque()
         self.is_last_given = False
-        self.batch = FIRST_BATCH  # so many outcomes are worth saving at once
+        self.batch = portions.FIRST  # so many outcomes are worth saving at once
         self._done: deque[tuple[Work, Outcome]] = deque()
         self._busy = 0
         self._taken_at = self._saved_at = time.monotonic()

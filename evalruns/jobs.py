@@ -10,6 +10,7 @@ from common import json
 from common.jobs.registry import performs
 from common.jobs.services import LeaseLost, job_finish, job_held, leased
 from common.planner import note_growth
+from common.portions import fitting
 from common.prepared import Prepared
 from common.sql import execute
 from evalruns.brakes import Brakes
@@ -25,7 +26,6 @@ from goldens.stored import content_reader
 SAVE_SECONDS = 0.15
 MOST_ROWS = 256
 BATCH = 512
-BATCH_CHARACTERS = 2_000_000
 
 # One statement for many rows: with one each, the loop's thread would take its turn between them
 # all, while this one holds the database's write lock.
@@ -85,8 +85,8 @@ class Pending:
             crew.is_last_given = len(rows) < size
             if rows:
                 self.last = rows[-1][-2:]
-                length = sum(len(row[1]) + len(row[2] or "") for row in rows) // len(rows)
-                crew.batch = min(BATCH, 2 ** (BATCH_CHARACTERS // length).bit_length())
+                # A power of two, since each size is a statement of its own.
+                crew.batch = min(BATCH, 2 ** fitting(rows, BATCH).bit_length())
 
 
 @cache

@@ -12,6 +12,7 @@ from common.chunks import chunks
 from common.errors import Conflict
 from common.planner import note_growth
 from common.sql import insert_from
+from common.streaming import raw_rows
 from datasets.locks import locked
 from datasets.workspaces.actor import Actor
 from evalruns.access import require_start
@@ -88,6 +89,6 @@ def _corrections(run: Run) -> Iterator[tuple[str, int]]:
     rows = edited.values_list(
         "golden", "golden__revision", "revision__content", "golden__revision__content"
     )
-    for golden_id, revision_id, old, new in rows.iterator(500):
+    for golden_id, revision_id, old, new in raw_rows(rows):
         if not differ(json.decode(old), json.decode(new), sent):
             yield golden_id, revision_id

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.text import Truncator
@@ -89,7 +89,8 @@ class GoldenAdmin(NoAdding, NoDeleting, ServiceAdmin[Golden]):
     actions = ["finalize", "unfinalize", "delete", "restore"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Golden]:
-        return super().get_queryset(request).prefetch_related("dataset", "revision")
+        revision = Prefetch("revision", Revision.objects.defer("folded"))
+        return super().get_queryset(request).prefetch_related("dataset", revision)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Golden], search_term: str

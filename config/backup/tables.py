@@ -8,8 +8,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
 from common import json
-from common.chunks import chunks
+from common.portions import portions_of
 from common.sql import execute, insert_rows
+from common.streaming import converted_rows
 from config.backup.archive import Table
 
 Model = type[models.Model]
@@ -47,7 +48,7 @@ def table_write(model: Model, file: IO[bytes]) -> Table:
         else field.attname
         for field in fields.values()
     ]
-    for row in model._base_manager.order_by().values_list(*selected).iterator(ROWS_AT_ONCE):
+    for row in converted_rows(model._base_manager.order_by().values_list(*selected)):
         file.write(json.encode(row) + b"\n")
         count += 1
     return Table(columns=list(fields), rows=count, last_id=_last_id(model))
@@ -56,7 +57,7 @@ def table_write(model: Model, file: IO[bytes]) -> Table:
 def table_load(model: Model, table: Table, file: IO[bytes]) -> None:
     fields = fields_of(model)
     rows = _rows([fields[name] for name in table.columns], file)
-    for some in chunks(rows, ROWS_AT_ONCE):  # Django's SQLite cursor keeps all it is given
+    for some in portions_of(rows, ROWS_AT_ONCE):  # Django's SQLite cursor keeps all it is given
         insert_rows(model, table.columns, some)
     if table.last_id:
         _count_on_from(model, table.last_id)

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http.client import HTTPException, HTTPResponse
-from itertools import chain, count
+from itertools import chain
 from typing import IO, Any
 from urllib.error import HTTPError
 from urllib.parse import urlencode
@@ -108,12 +108,18 @@ class Client:
                 time.sleep(0.5)
 
     def every(self, path: str) -> Iterator[dict[str, Any]]:
-        """The items of a list, a page at a time."""
-        for number in count(1):
-            page = self.get_patiently(path, page=number, page_size=PAGE_SIZE)
+        """The items of a list, in pages that are smaller where texts are long."""
+        from common.portions import FIRST, fitting  # It loads msgspec, which `pull` has no use for.
+
+        done, size = 0, FIRST
+        while True:
+            page = self.get_patiently(path, page=done // size + 1, page_size=size)
             yield from page["results"]
             if not page["next"]:
                 return
+            done += size
+            # Pages are asked for by number, so one of the new size must start just here.
+            size = max(n for n in range(1, fitting(page["results"], PAGE_SIZE) + 1) if not done % n)
 
     def follow(self, path: str) -> Iterator[dict[str, Any]]:
         """A job's state, again and again until it has ended: promptly at first, then gently."""

@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import BinaryField, QuerySet
 from django.db.models.functions import Substr
 
-from common.chunks import chunks
 from common.paging import Page, paginate
+from common.portions import portions_of
 from common.prepared import Prepared
 from evalruns.comparison.comparisons import Comparison
 from evalruns.comparison.entries import PACKING, Entry, entries_unpack
@@ -50,13 +50,17 @@ class Differences:
         return entries_unpack(_members(*self.name).values_list("entries", flat=True).first() or b"")
 
     def __iter__(self) -> Iterator[Record]:
-        for some in chunks(self.entries(), ENTRIES_AT_ONCE):
-            yield from self._records(some)
+        for some in portions_of(self.entries(), ENTRIES_AT_ONCE, self._records):
+            yield from filter(None, some)
 
     def page(self, query: Mapping[str, Any]) -> Page[Record]:
-        return paginate(query, self, fetch=self._records)  # type: ignore[arg-type]
+        def fetch(entries: Any) -> list[Record]:
+            return list(filter(None, self._records(entries)))
+
+        return paginate(query, self, fetch=fetch)  # type: ignore[arg-type]
 
     def _records(self, entries: list[Entry]) -> list[Record]:
+        """An empty one where both results are gone."""
         keys = [key for entry in entries for key in (entry.old_result, entry.new_result)]
         results, differences = results_by_key(keys, self.runs), []
         for entry in entries:
@@ -68,6 +72,8 @@ class Differences:
                 golden = {name: shown[name] for name in OF_THE_GOLDEN}
                 golden[CUSTOM] = shown["golden"][CUSTOM]
                 differences.append({**golden, "old": _side(old, golden), "new": _side(new, golden)})
+            else:
+                differences.append({})
         return differences
 
 

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from common.chunks import chunks
 from common.jobs.models import Status
+from common.portions import portions_of
 from evalruns.comparison.attempts import (
     ROWS_AT_ONCE,
     Attempts,
@@ -89,7 +89,7 @@ class Pairer:
 
     def pair(self, goldens: Iterator[Attempts]) -> tuple[Figures, Lists]:
         both = matched(self.olds, goldens)
-        for pairs in chunks(both, ROWS_AT_ONCE):
+        for pairs in portions_of(both, ROWS_AT_ONCE):
             _fetch_contents([(old, new) for old, new in pairs if old and new])
             for old, new in pairs:
                 if old is None or new is None:

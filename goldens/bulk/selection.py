@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from common.errors import Invalid
+from common.portions import portions
 from datasets.models import Dataset
 from goldens.filters import GoldenFilter, narrowed, ordered
 from goldens.models import GoldenQuerySet
@@ -47,6 +48,10 @@ def selection(
 def in_chunks(goldens: GoldenQuerySet, *fields: str) -> Iterator[tuple[Any, ...]]:
     """Each golden's values, in order. No cursor stays open, so the caller may write meanwhile."""
     rows, after = goldens.order_by("order").values_list("order", *fields), -1
-    while chunk := list(rows.filter(order__gt=after)[:READ_AT_ONCE]):
-        yield from (row[1:] for row in chunk)
-        after = chunk[-1][0]
+
+    def take(size: int) -> list[tuple[Any, ...]]:
+        return list(rows.filter(order__gt=after)[:size])
+
+    for some in portions(take, READ_AT_ONCE):
+        yield from (row[1:] for row in some)
+        after = some[-1][0]

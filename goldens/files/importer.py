@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from common import json
+from common.portions import portions_of
 from datasets.access import require_edit
 from datasets.models import Dataset
 from datasets.workspaces.actor import Actor
@@ -61,7 +61,8 @@ class Importer:
                 matcher = Matcher(self.dataset, key, self.reader.column_ids, notes)
             if self.choices.skip_duplicates:
                 self._duplicates = Duplicates(self.dataset, notes)
-            while entries := list(map(self._entry, islice(self.table.rows, ROWS_AT_ONCE))):
+            for rows in portions_of(self.table.rows, ROWS_AT_ONCE):
+                entries = list(map(self._entry, rows))
                 self.rows += len(entries)
                 check_length(self.rows)
                 matches = matcher.match(entries) if matcher else [None] * len(entries)

@@ -33,9 +33,9 @@ def upload_preview(*, actor: Actor, upload: Upload, choices: Choices) -> dict[st
     with upload_open(upload) as file, open_table(file, choices.layout, words) as table:
         earlier = _earlier(actor, dataset, table)
         mapping = Mapping(dataset, table, replace(choices, mapping=_remembered(earlier, table)))
-        top = list(islice(table.rows, ROWS_SAMPLED))
+        top = list(map(_shown, islice(table.rows, ROWS_SAMPLED)))
         rows, is_estimate = _count(table, len(top))
-    readable = [cells for _number, cells in top if not isinstance(cells, Fault)]
+    readable = [row["cells"] for row in top if row["error"] is None]
     separator = earlier and earlier.choices["context_separator"]
     return {
         "format": table.format,
@@ -49,7 +49,7 @@ def upload_preview(*, actor: Actor, upload: Upload, choices: Choices) -> dict[st
         "rows": rows,
         "rows_is_estimate": is_estimate,
         "above_header": [_shown(row) for row in table.above_header[-ROWS_SHOWN:]],
-        "first_rows": [_shown(row) for row in top[:ROWS_SHOWN]],
+        "first_rows": top[:ROWS_SHOWN],
         "columns": [
             {
                 "header": column.header,
@@ -104,8 +104,8 @@ def _shown(row: Row) -> dict[str, Any]:
     return {"row": number, "cells": list(map(_text, cells)), "error": None}
 
 
-def _samples(rows: list[list[Any]], place: int) -> list[str]:
-    texts = dict.fromkeys(_text(cells[place]) for cells in rows)
+def _samples(rows: list[list[str]], place: int) -> list[str]:
+    texts = dict.fromkeys(cells[place] for cells in rows)
     return [text for text in texts if text.strip()][:SAMPLES]
 
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from common import json
 from common.errors import Conflict
 from common.lookups import one
+from common.streaming import raw_rows
 from datasets.models import Dataset
 from goldens.health.kinds import FROM_RUNS, GROUPS, Kind
 from goldens.health.models import Check, Dismissal, Finding, Subject, finding_id
@@ -90,7 +91,7 @@ def own_findings(dataset: Dataset, goldens: GoldenQuerySet) -> list[Finding]:
     rows = goldens.values_list("revision", "order", "revision__content")
     findings = [
         Finding(id=finding_id(kind, [revision_id]), dataset=dataset, kind=kind, order=order or 0)
-        for revision_id, order, content in rows
+        for revision_id, order, content in raw_rows(rows)
         for kind in inspector.kinds(json.decode(content))
     ]
     dismissed = Dismissal.objects.in_bulk([finding.pk for finding in findings])

@@ -14,6 +14,7 @@ from common.chunks import chunks
 from common.errors import Invalid
 from common.prepared import Prepared
 from common.sql import insert_rows
+from common.streaming import raw_rows
 from datasets.access import require_edit
 from datasets.locks import locked
 from datasets.models import Dataset
@@ -24,7 +25,7 @@ from goldens.health.texts import answer_key, has_answer, question_key
 from goldens.models import Golden, GoldenQuerySet
 from goldens.stored import Stored
 
-AT_ONCE = 1000
+WRITE_AT_ONCE = 1000
 MOST_DETAILS = 100
 TWIN = Prepared(
     lambda dataset, digest: Fingerprint.objects.filter(
@@ -90,7 +91,7 @@ def rules_enforce(dataset: Dataset, arrived: GoldenQuerySet, *, are_edits: bool 
     rows = arrived.order_by("order").values_list(
         "order", "revision__position", "revision__content", "revision__parent__content"
     )
-    for order, position, content, parent in rows.iterator(AT_ONCE):
+    for order, position, content, parent in raw_rows(rows):
         count += 1
         before = json.decode(parent) if parent and are_edits else None
         row = 1 + ((position if are_edits and not parent else order) or 0)
@@ -126,9 +127,9 @@ def fingerprints_rebuild(dataset: Dataset) -> None:
 def _fingerprints_add(dataset: Dataset, goldens: QuerySet[Golden]) -> None:
     if not dataset.refuses_duplicates:
         return
-    contents = goldens.values_list("pk", "revision__content").iterator(AT_ONCE)
+    contents = raw_rows(goldens.values_list("pk", "revision__content"))
     rows: Iterator[Any] = ((key, dataset.pk, _fingerprint(json.decode(c))) for key, c in contents)
-    for some in chunks(rows, AT_ONCE):
+    for some in chunks(rows, WRITE_AT_ONCE):
         insert_rows(Fingerprint, ("golden_id", "dataset_id", "digest"), some)
 
 

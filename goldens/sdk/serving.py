@@ -6,6 +6,7 @@ from typing import IO, Any
 from django.http import HttpRequest
 
 from common import json
+from common.streaming import raw_rows
 from datasets.models import Dataset, Kind
 from goldens.fields import CUSTOM
 from goldens.filters import GoldenFilter
@@ -57,7 +58,7 @@ def write_pull(dataset: Dataset, by: GoldenFilter, request: HttpRequest, file: I
     )
     rows = listing.rows.values_list("golden" if listing.version else "id", "revision__content")
     before = b""
-    for golden_id, content in rows.iterator(200):
+    for golden_id, content in raw_rows(rows):
         file.write(before + json.encode(serve(golden_id, content)))
         before = b","
     file.write(b"]}}")

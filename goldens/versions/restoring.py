@@ -9,12 +9,14 @@ from django.utils.translation import gettext as _
 from common import json
 from common.chunks import chunks
 from common.errors import Conflict
+from common.portions import portions_of
 from datasets.access import require_edit
 from datasets.locks import locked, require_no_locking_run
 from datasets.models import Dataset
 from datasets.workspaces.actor import Actor
 from goldens.batches import PROGRESS_EVERY, Batch
 from goldens.bulk.deleting import goldens_delete, goldens_restore
+from goldens.bulk.selection import READ_AT_ONCE
 from goldens.columns import columns_bring_back
 from goldens.finalizing import goldens_unfinalize, turn
 from goldens.models import Golden, GoldenQuerySet, Version
@@ -75,12 +77,18 @@ def _stage(batch: Batch, wanted: Sequence[Row]) -> None:
 
 def _differing(wanted: Sequence[Row]) -> Iterator[tuple[str, int, int, str]]:
     """Each golden that is at another revision: its id, that one's id and number, the text."""
-    for rows in chunks(wanted):
-        by_id, texts = {row.golden_id: row.revision_id for row in rows}, revision_texts(rows)
+    for some in portions_of(wanted, READ_AT_ONCE, _with_texts):
+        by_id = {row.golden_id: (row.revision_id, text) for row, text in some}
         current = Golden.objects.filter(pk__in=by_id)
         for key, parent, number in current.values_list("id", "revision", "revision__number"):
-            if parent != by_id[key]:
-                yield key, parent, number, texts[by_id[key]]
+            revision_id, text = by_id[key]
+            if parent != revision_id:
+                yield key, parent, number, text
+
+
+def _with_texts(rows: list[Row]) -> list[tuple[Row, str]]:
+    texts = revision_texts(rows)
+    return [(row, texts[row.revision_id]) for row in rows]
 
 
 def _apply(actor: Actor, dataset: Dataset, batch: Batch, steps: Sequence[Difference]) -> None:

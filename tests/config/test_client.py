@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from config.client.api import Client
 from datasets.models import Dataset
 from goldens.files.models import Import
 from goldens.selectors import Listing
@@ -114,3 +115,18 @@ def test_a_broken_download_leaves_the_output_alone(tmp_path, status, header, sai
         assert said in terminal.run("pull --dataset Returns --output old.csv", 2)
         proxy.shutdown()
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old.csv": "kept"}
+
+
+@pytest.mark.parametrize(("length", "largest"), [(1, 192), (100_000, 16)])
+def test_a_list_is_read_whole_in_pages_that_suit_its_texts(monkeypatch, length, largest):
+    items, sizes = [{"id": n, "text": "x" * length} for n in range(700)], []
+
+    def get(self, path, page, page_size):
+        sizes.append(page_size)
+        stop = page * page_size
+        return {"results": items[stop - page_size : stop], "next": stop < len(items)}
+
+    monkeypatch.setenv("GOLDBENCH_TOKEN", "token")
+    monkeypatch.setattr(Client, "get", get)
+    assert list(Client().every("/results")) == items
+    assert max(sizes) == largest

@@ -2,14 +2,14 @@
 
 import shutil
 import zipfile
-from itertools import islice
+from itertools import chain, repeat
+from operator import add
 from typing import IO
 
 from django.core.files.storage import default_storage
 from msgspec import Raw
 
 from common import json
-from common.streaming import AT_ONCE
 from goldens.images import MARK, PLACEHOLDER
 from goldens.models import Image
 from goldens.selectors import Listing
@@ -17,11 +17,8 @@ from goldens.selectors import Listing
 
 def write_json(listing: Listing, file: IO[bytes]) -> None:
     file.write(b"[")
-    before = b"\n"
-    goldens = map(json.encode, listing.structs(Raw))
-    while some := b",\n".join(islice(goldens, AT_ONCE)):
-        file.writelines([before, some])
-        before = b",\n"
+    before = chain([b"\n"], repeat(b",\n"))
+    file.writelines(map(add, before, map(json.encode, listing.structs(Raw))))
     file.write(b"\n]\n")
 
 

@@ -226,7 +226,7 @@ def test_long_texts_are_scored_aside_and_read_a_few_at_a_time(api, dataset, suit
         return await measure(metric, case)
 
     monkeypatch.setattr(ExactMatch, "measure", noting)
-    monkeypatch.setattr("evalruns.jobs.BATCH_CHARACTERS", 10_000)
+    monkeypatch.setattr("common.portions.CHARACTERS", 10_000)
     texts = [f"{'환불' * 2000} {n}" for n in range(40)]
     add_goldens(dataset, *({"input": t, "expected_output": t} for t in texts), finalized=True)
     assert finish(api, start(api, dataset, suite, repetitions=2))["passed"] == 80
