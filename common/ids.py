@@ -7,6 +7,7 @@ with a letter, so a spreadsheet never takes one for a number.
 
 import secrets
 import time
+from typing import Any
 
 from django.db import models
 from django.urls.converters import StringConverter
@@ -20,8 +21,22 @@ class IdConverter(StringConverter):
     regex = "[0-9a-f]{22,32}"
 
 
+class IdField(models.CharField):  # type: ignore[type-arg]
+    """For every column that holds an id, since an index serves only joins in its own collation."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"max_length": 32, **options})
+
+    def db_type(self, connection: Any) -> str | None:
+        if connection.vendor != "postgresql":
+            return super().db_type(connection)
+        # Bytes compare far sooner than a language's letters. Spelt “varchar”, the column would get
+        # a second index from Django, for LIKE, which this collation does not need.
+        return f'character varying({self.max_length}) COLLATE "C"'
+
+
 class Identified(models.Model):
-    id = models.CharField(primary_key=True, max_length=32, default=new_id, editable=False)
+    id = IdField(primary_key=True, default=new_id, editable=False)
 
     class Meta:
         abstract = True

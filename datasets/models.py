@@ -3,6 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from guardian.models import UserObjectPermissionBase
 
+from common.ids import IdField
 from common.jobs.models import Status
 from common.text import MAX_NAME
 from datasets.workspaces.scopes import Scoped, ScopedQuerySet
@@ -78,7 +79,7 @@ class DatasetUserPermission(UserObjectPermissionBase):
 class Hold(models.Model):
     """A pending or running run uses the dataset. The run removes this row as it ends."""
 
-    run_id = models.CharField(primary_key=True, max_length=32)
+    run_id = IdField(primary_key=True)
     dataset = models.ForeignKey(Dataset, on_delete=models.PROTECT, related_name="holds")
     status = models.CharField(max_length=9, choices=Status, default=Status.PENDING)
     locks_goldens = models.BooleanField()

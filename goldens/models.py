@@ -13,7 +13,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from common.ids import Identified
+from common.ids import Identified, IdField
 from common.text import MAX_NAME
 from datasets.models import Dataset
 from datasets.workspaces.models import User
@@ -47,7 +47,7 @@ class Revision(models.Model):
     golden = bulk_link("Golden")
     parent = bulk_link("self", null=True)
     number = models.PositiveIntegerField()
-    batch = models.CharField(max_length=32)  # the write, such as an import, that made it
+    batch = IdField()  # the write, such as an import, that made it
     position = models.PositiveIntegerField(null=True)  # among its batch's new goldens
     author = bulk_link(User, null=True)
     created_at = models.DateTimeField()
@@ -146,7 +146,7 @@ class OpenBatch(Identified):
 class StagedState(models.Model):
     """The state that a new golden of an open batch is to get. None means the default."""
 
-    golden_id = models.CharField(primary_key=True, max_length=32)
+    golden_id = IdField(primary_key=True)
     batch = models.ForeignKey(OpenBatch, on_delete=models.CASCADE, db_constraint=False)
     finalized = models.BooleanField(null=True)
     must_pass = models.BooleanField(null=True)
@@ -219,7 +219,7 @@ class ImageUse(models.Model):
 
     image = models.ForeignKey(Image, on_delete=models.CASCADE, related_name="uses")
     dataset = models.ForeignKey(Dataset, models.CASCADE, null=True, related_name="image_uses")
-    run_id = models.CharField(max_length=32, db_default="", db_index=True)  # or an uploaded run
+    run_id = IdField(db_default="", db_index=True)  # or an uploaded run
     uploaded_by = bulk_link(User, null=True)
     is_saved = models.BooleanField(default=False)  # False while it is only uploaded
     # In a reviewer's proposal, which keeps it but is not for everybody to see.

@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -119,7 +119,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Hold",
             fields=[
-                ("run_id", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("run_id", common.ids.IdField(max_length=32, primary_key=True, serialize=False)),
                 (
                     "status",
                     models.CharField(

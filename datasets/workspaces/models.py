@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from guardian.models import GroupObjectPermissionBase
 
-from common.ids import Identified
+from common.ids import Identified, IdField
 from common.text import MAX_NAME
 from datasets.workspaces.actions import Action, Via
 from datasets.workspaces.details import details_in_words
@@ -125,14 +125,14 @@ class AuditEntry(Identified):
     """Holds names and ids rather than foreign keys, so that it outlives what it speaks of."""
 
     at = models.DateTimeField(_("time"), auto_now_add=True)
-    workspace_id = models.CharField(max_length=32, blank=True)
+    workspace_id = IdField(blank=True)
     actor = models.CharField(_("person"), max_length=150, blank=True)
     via = models.CharField(_("through"), max_length=8, choices=Via)
     token_name = models.CharField(_("token"), max_length=MAX_NAME, blank=True)
     address = models.CharField(_("address"), max_length=64, blank=True)
     # Without `choices`, so that a new kind of action needs no migration.
     action = models.CharField(_("action"), max_length=40)
-    subject_id = models.CharField(max_length=32)
+    subject_id = IdField()
     subject = models.CharField(_("subject"), max_length=MAX_NAME)
     details = models.JSONField(_("details"), default=dict)
 

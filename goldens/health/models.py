@@ -7,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common.ids import IdField
 from common.jobs.models import Job
 from datasets.models import Dataset
 from datasets.workspaces.models import User
@@ -40,7 +41,7 @@ def finding_id(kind: str, revision_ids: Iterable[int]) -> str:
 
 
 class Finding(models.Model):
-    id = models.CharField(primary_key=True, max_length=32)
+    id = IdField(primary_key=True)
     dataset = models.ForeignKey(Dataset, models.CASCADE, db_index=False, related_name="findings")
     kind = models.CharField(max_length=19, choices=Kind)
     order = models.PositiveIntegerField()  # of its first golden
@@ -70,7 +71,7 @@ class Subject(models.Model):
 class Dismissal(models.Model):
     """It outlives its finding, which a later check may make again."""
 
-    id = models.CharField(primary_key=True, max_length=32)  # the finding's
+    id = IdField(primary_key=True)  # the finding's
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="dismissals")
     created_by = bulk_link(User, null=True)
     created_at = models.DateTimeField(default=timezone.now)

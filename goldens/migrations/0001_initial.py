@@ -36,7 +36,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -69,7 +69,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -114,7 +114,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("number", models.PositiveIntegerField()),
-                ("batch", models.CharField(max_length=32)),
+                ("batch", common.ids.IdField(max_length=32)),
                 ("position", models.PositiveIntegerField(null=True)),
                 ("created_at", models.DateTimeField()),
                 ("digest", models.IntegerField()),
@@ -168,7 +168,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="StagedState",
             fields=[
-                ("golden_id", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("golden_id", common.ids.IdField(max_length=32, primary_key=True, serialize=False)),
                 ("finalized", models.BooleanField(null=True)),
                 ("must_pass", models.BooleanField(null=True)),
                 ("tags", models.TextField(null=True)),
@@ -187,7 +187,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -328,7 +328,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("run_id", models.CharField(db_default="", db_index=True, max_length=32)),
+                ("run_id", common.ids.IdField(db_default="", db_index=True, max_length=32)),
                 ("is_saved", models.BooleanField(default=False)),
                 ("is_proposed", models.BooleanField(db_default=False)),
                 (

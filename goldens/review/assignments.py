@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.core.exceptions import EmptyResultSet
+from django.db import connection
 from django.db.models import Window
 from django.db.models.functions import RowNumber
 from django.utils.translation import gettext as _
 
 from common.errors import Invalid
+from common.ids import IdField
 from common.planner import note_growth
 from common.sql import execute
 from datasets.access import require_edit
@@ -83,7 +85,8 @@ def _chosen(dataset: Dataset, goldens: GoldenQuerySet) -> Iterator[int]:
 
     After a failure, the transaction's rollback drops the table.
     """
-    execute("CREATE TEMPORARY TABLE chosen (id varchar(32), place bigint, is_open boolean)")
+    key = IdField().db_type(connection)
+    execute(f"CREATE TEMPORARY TABLE chosen (id {key}, place bigint, is_open boolean)")
     numbered = goldens.annotate(place=Window(RowNumber(), order_by="order")).order_by()
     try:
         select, params = numbered.values("id", "finalized", "place").query.sql_with_params()

@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -163,7 +163,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -172,7 +172,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("at", models.DateTimeField(auto_now_add=True, verbose_name="time")),
-                ("workspace_id", models.CharField(blank=True, max_length=32)),
+                ("workspace_id", common.ids.IdField(blank=True, max_length=32)),
                 ("actor", models.CharField(blank=True, max_length=150, verbose_name="person")),
                 (
                     "via",
@@ -189,7 +189,7 @@ class Migration(migrations.Migration):
                 ("token_name", models.CharField(blank=True, max_length=255, verbose_name="token")),
                 ("address", models.CharField(blank=True, max_length=64, verbose_name="address")),
                 ("action", models.CharField(max_length=40, verbose_name="action")),
-                ("subject_id", models.CharField(max_length=32)),
+                ("subject_id", common.ids.IdField(max_length=32)),
                 ("subject", models.CharField(max_length=255, verbose_name="subject")),
                 ("details", models.JSONField(default=dict, verbose_name="details")),
             ],
@@ -208,7 +208,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -250,7 +250,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -350,7 +350,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,

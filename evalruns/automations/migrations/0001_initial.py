@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,

@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -52,7 +52,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,

@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -82,7 +82,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Dismissal",
             fields=[
-                ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("id", common.ids.IdField(max_length=32, primary_key=True, serialize=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "created_by",
@@ -110,7 +110,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(
+                    common.ids.IdField(
                         default=common.ids.new_id,
                         editable=False,
                         max_length=32,
@@ -179,7 +179,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Finding",
             fields=[
-                ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("id", common.ids.IdField(max_length=32, primary_key=True, serialize=False)),
                 (
                     "kind",
                     models.CharField(
