@@ -6,7 +6,7 @@ or repoints the narrow rows in one transaction, so readers see all of the batch 
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -19,7 +19,6 @@ from common import json
 from common.errors import Conflict
 from common.ids import new_id
 from common.planner import note_growth
-from common.prepared import Prepared
 from common.provisional import Provisional
 from common.sql import execute, insert_rows
 from datasets.locks import locked, note_changes, require_no_locking_run
@@ -73,11 +72,11 @@ DELETE FROM goldens_revision WHERE batch = %s AND NOT EXISTS (
   SELECT 1 FROM goldens_golden g
   WHERE g.id = goldens_revision.golden_id AND g.revision_id = goldens_revision.id)
 """
-LAST_ORDER = Prepared(
-    lambda key: (
-        Golden.objects.live().filter(dataset=key).order_by("-order").values_list("order")[:1]
-    )
-)
+ENDS = """
+SELECT (SELECT "order" + 1 FROM goldens_golden WHERE dataset_id = %s AND "order" >= 0
+        ORDER BY "order" DESC LIMIT 1)
+UNION ALL SELECT reserved_to FROM goldens_openbatch WHERE dataset_id = %s
+"""
 
 
 class NewState(NamedTuple):
@@ -97,7 +96,7 @@ class Batch:
         self._states: list[tuple[Any, ...]] = []
         self._characters = 0
         self._images: set[str] = set()
-        self._has_states = self._restates = self._is_open = False
+        self._has_states = self._restates = self._is_open = self._has_added = False
         self._progress: dict[str, int] = {}
         self._provisional = Provisional()
 
@@ -202,17 +201,40 @@ class Batch:
             self._has_states = True
         self._revisions, self._states, self._characters = [], [], 0
 
+    @contextmanager
+    def landing(
+        self, within: AbstractContextManager[Any] | None = None, *, finalized: bool = False
+    ) -> Iterator[None]:
+        """Put this around the lock under which a long batch is published. `within` as in `stage`.
+
+        Adding the new goldens is most of the work. With their places reserved, the transaction
+        does it before it takes the lock, so on PostgreSQL other people write meanwhile.
+        """
+        if not (self._is_open and self.added):
+            yield
+            return
+        with self._provisional.commit(), within or nullcontext(), locked(self.dataset):
+            self._write()
+            first = next_order(self.dataset)
+            OpenBatch.objects.filter(pk=self.id).update(reserved_to=first + self.added)
+        with transaction.atomic():
+            self._add(first, finalized)
+            yield
+
+    def _add(self, first: int, finalized: bool) -> None:
+        execute(ADD, [self.dataset.pk, first, finalized, NO_TAGS, self.id])
+        for model in (Golden, Revision):
+            note_growth(model, self.added, total=self.dataset.total_cases + self.added)
+        self._has_added = True
+
     def publish(self, *, finalized: bool = False) -> int:
         """Call this under the dataset's lock. Returns how many of the changes counted."""
         require_no_locking_run(self.dataset)
         self._write()
         if self._restates:
             execute(RESTATE, [self.id])
-        if self.added:
-            first = next_order(self.dataset)
-            execute(ADD, [self.dataset.pk, first, finalized, NO_TAGS, self.id])
-            for model in (Golden, Revision):
-                note_growth(model, self.added, total=self.dataset.total_cases + self.added)
+        if self.added and not self._has_added:
+            self._add(next_order(self.dataset), finalized)
         changed = execute(REPOINT, [self.id]) if self.changed else 0
         if changed < self.changed:
             execute(DROP_UNUSED, [self.id])
@@ -231,7 +253,10 @@ class Batch:
 
 
 def next_order(dataset: Dataset) -> int:
-    return next((last + 1 for (last,) in LAST_ORDER.rows(dataset.pk)), 0)
+    """After the last golden, and after the places that batches have reserved."""
+    with connection.cursor() as cursor:
+        cursor.execute(ENDS, [dataset.pk, dataset.pk])
+        return max(end or 0 for (end,) in cursor.fetchall())
 
 
 def batch_discard(batch_id: str) -> None:

@@ -141,6 +141,7 @@ class OpenBatch(Identified):
     # Of a bulk action, in goldens. A job keeps its own progress.
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
+    reserved_to = models.PositiveIntegerField(default=0)  # its new goldens' orders end before this
 
 
 class StagedState(models.Model):

@@ -35,7 +35,7 @@ def goldens_copy(*, actor: Actor, dataset: Dataset, goldens: GoldenQuerySet, to:
             is_plain = tags == NO_TAGS and not must_pass
             batch.add(stored, None if is_plain else NewState(must_pass=must_pass, tags=tags))
         if batch.added:
-            with locked(target):
+            with batch.landing(), locked(target):
                 require_edit(actor, target)
                 columns_adopt(actor, target, plan)
                 batch.publish()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
@@ -78,7 +78,8 @@ def _import(job: Import) -> None:
     error = importer.refusal()
     health = importer.health.summary() if importer.health else {}
     is_landing = not (error or choices.dry_run)
-    with leased(job):
+    landing = importer.batch.landing(leased(job), finalized=bool(choices.finalize))
+    with landing if is_landing else nullcontext(), leased(job):
         if is_landing:
             # The person's role may have changed while the file was read.
             importer.actor = Actor(job.created_by)

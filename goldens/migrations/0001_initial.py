@@ -80,6 +80,7 @@ class Migration(migrations.Migration):
                 ("touched_at", models.DateTimeField()),
                 ("done", models.PositiveIntegerField(default=0)),
                 ("total", models.PositiveIntegerField(default=0)),
+                ("reserved_to", models.PositiveIntegerField(default=0)),
                 (
                     "author",
                     models.ForeignKey(

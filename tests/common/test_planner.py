@@ -29,3 +29,14 @@ def test_the_planner_learns_of_a_bulk_write_at_once(api, dataset, monkeypatch):
     assert version["id"] in frequent("goldens_versionentry", "version_id")
     ok(api.post(f"{path}/goldens/bulk", {"action": "assign", "filter": {}, "assignees": ["owner"]}))
     assert dataset.pk in frequent("review_assignment", "dataset_id")
+
+
+def test_every_id_compares_as_bytes_and_needs_no_index_for_like(db):
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT DISTINCT collation_name FROM information_schema.columns"
+            " WHERE character_maximum_length = 32 AND column_name ~ '(^|_)id$'"
+        )
+        assert cursor.fetchall() == [("C",)]
+        cursor.execute("SELECT indexname FROM pg_indexes WHERE tablename = 'goldens_golden'")
+        assert sorted(cursor.fetchall()) == [("goldens_golden_pkey",), ("one_per_place",)]

@@ -52,6 +52,20 @@ def test_rows_follow_those_that_others_add_meanwhile(api, dataset, midway):
     assert dataset.total_cases == 11
 
 
+def test_what_is_added_while_an_import_lands_comes_after_it(api, dataset, midway, monkeypatch):
+    add = batches.Batch._add
+
+    def be_overtaken(batch, first, finalized):
+        monkeypatch.setattr(batches.Batch, "_add", add)
+        add_goldens(dataset, "Theirs")
+        add(batch, first, finalized)
+
+    midway(lambda: monkeypatch.setattr(batches.Batch, "_add", be_overtaken))
+    found = [(g["order"], g["input"]) for g in imported(api, dataset, TEN)]
+    assert found == list(enumerate([*(f"Q{n}" for n in range(10)), "Theirs"]))
+    assert dataset.total_cases == 11
+
+
 def test_a_bad_last_row_undoes_what_was_staged(api, dataset, midway):
     assert failure(api, dataset, TEN + ",t\n")["row"] == 12
     assert nothing_is_left()
@@ -119,6 +133,7 @@ def test_the_last_step_checks_again(api, dataset, teammate, midway, event):
     assert Import.objects.get().status == "failed"
     assert (goldens(dataset), dataset.columns) == ([], [])
     assert nothing_is_left()
+    assert batches.next_order(dataset) == 0
 
 
 def test_a_locking_run_refuses_at_once(api, dataset):
