@@ -36,7 +36,10 @@ def upload_preview(*, actor: Actor, upload: Upload, choices: Choices) -> dict[st
         top = list(map(_shown, islice(table.rows, ROWS_SAMPLED)))
         rows, is_estimate = _count(table, len(top))
     readable = [row["cells"] for row in top if row["error"] is None]
-    separator = earlier and earlier.choices["context_separator"]
+    # In our own export, a context that is plain text is one item.
+    separator = (
+        earlier.choices["context_separator"] if earlier and not mapping.is_own_export else None
+    )
     return {
         "format": table.format,
         **asdict(table.layout),

@@ -125,3 +125,13 @@ def test_a_workbook_has_a_list_as_plain_text_if_that_loses_nothing(api, name, it
     assert row[header.index(name)] == (plain or json.dumps(items))
     imported(api, copy, body)
     assert [golden[name] for golden in Listing(copy)] == [items]
+
+
+def test_a_separator_is_not_proposed_again_for_our_own_export(api, dataset):
+    add_goldens(dataset, {"input": "q", "context": ["One passage,\nof two lines"]})
+    path = f"/datasets/{dataset.pk}"
+    body = api.get(f"{path}/export/xlsx").getvalue()
+    imported(api, dataset, body, context_separator="newline")
+    upload = ok(api.upload(f"{path}/uploads", file=io.BytesIO(body)), 201)
+    preview = ok(api.get(f"{path}/uploads/{upload['id']}"))
+    assert (preview["is_remembered"], preview["context_separator"]) == (True, None)
