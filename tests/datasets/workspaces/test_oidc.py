@@ -120,7 +120,8 @@ def test_an_invitation_lets_one_person_in_for_good(company, visitor):
 
 
 def test_the_operators_domain_gives_an_account_but_no_workspace_and_no_others_name(visitor):
-    visitor.arrive(staff("newcomer", preferred_username="HEAD"))
+    landing = visitor.arrive(staff("newcomer", preferred_username="HEAD"))
+    assert "You are in no workspace" in landing.text
     assert visitor.me == {
         "username": "HEAD2",
         "is_superuser": False,
