@@ -31,9 +31,9 @@ class Dataset(Scoped):
     total_cases = models.PositiveIntegerField(default=0, editable=False)
     # How many times a golden has been added, changed, finalized or deleted.
     changes = models.PositiveBigIntegerField(default=0, editable=False)
-    created_at = models.DateTimeField(auto_now_add=True)
-    updated_at = models.DateTimeField(default=timezone.now, editable=False)
-    deleted_at = models.DateTimeField(null=True, editable=False)
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
+    updated_at = models.DateTimeField(_("updated at"), default=timezone.now, editable=False)
+    deleted_at = models.DateTimeField(_("deleted at"), null=True, editable=False)
 
     objects = ScopedQuerySet["Dataset"].as_manager()
 
@@ -69,7 +69,9 @@ class Dataset(Scoped):
 class DatasetUserPermission(UserObjectPermissionBase):
     """Names a dataset's editors."""
 
-    content_object = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="grants")
+    content_object = models.ForeignKey(
+        Dataset, on_delete=models.CASCADE, related_name="grants", verbose_name=_("dataset")
+    )
 
     class Meta(UserObjectPermissionBase.Meta):
         verbose_name = _("editor permission")
@@ -79,10 +81,10 @@ class DatasetUserPermission(UserObjectPermissionBase):
 class Hold(models.Model):
     """A pending or running run uses the dataset. The run removes this row as it ends."""
 
-    run_id = IdField(primary_key=True)
+    run_id = IdField(verbose_name=_("run ID"), primary_key=True)
     dataset = models.ForeignKey(Dataset, on_delete=models.PROTECT, related_name="holds")
-    status = models.CharField(max_length=9, choices=Status, default=Status.PENDING)
-    locks_goldens = models.BooleanField()
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.PENDING)
+    locks_goldens = models.BooleanField(_("locks goldens"))
 
     class Meta:
         ordering = ["run_id"]

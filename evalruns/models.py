@@ -32,33 +32,40 @@ NOT_MEASURING = (Origin.TRIAL, Origin.RESCORE)
 
 class Run(Job):
     dataset = models.ForeignKey(
-        Dataset, null=True, on_delete=models.CASCADE, related_name="runs", db_index=False
+        Dataset,
+        null=True,
+        on_delete=models.CASCADE,
+        related_name="runs",
+        db_index=False,
+        verbose_name=_("dataset"),
     )
     # Where an uploaded run with no dataset belongs. With neither, it is its creator's alone.
     workspace = models.ForeignKey(Workspace, null=True, on_delete=models.CASCADE, related_name="+")
-    suite = models.ForeignKey(Suite, null=True, on_delete=models.SET_NULL, related_name="runs")
-    origin = models.CharField(max_length=8, choices=Origin, default=Origin.MANUAL)
+    suite = models.ForeignKey(
+        Suite, null=True, on_delete=models.SET_NULL, related_name="runs", verbose_name=_("suite")
+    )
+    origin = models.CharField(_("origin"), max_length=8, choices=Origin, default=Origin.MANUAL)
     # The run whose answers this one scores again.
     source = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="+")
     label = models.CharField(_("label"), max_length=MAX_NAME, blank=True)
 
     # What the run used, which no later edit changes.
-    recorded_plan = models.JSONField()
-    choices = models.JSONField(default=dict)  # see `choices`
+    recorded_plan = models.JSONField(_("recorded plan"))
+    choices = models.JSONField(_("choices"), default=dict)  # see `choices`
     hyperparameters = models.JSONField(default=dict)  # an uploaded run's: texts by name
     columns = models.JSONField(default=list)
     version_name = models.CharField(max_length=MAX_NAME, blank=True)
-    locks_goldens = models.BooleanField(default=False)
-    token_cap = models.PositiveBigIntegerField(null=True)
+    locks_goldens = models.BooleanField(_("locks goldens"), default=False)
+    token_cap = models.PositiveBigIntegerField(_("token cap"), null=True)
     # For a trial: how many results the run that it tries out would have.
     full_total = models.PositiveBigIntegerField(null=True)
 
     # These change in the transaction that writes the results that they count.
-    total = models.PositiveIntegerField(default=0)
-    passed = models.PositiveIntegerField(default=0)
-    failed = models.PositiveIntegerField(default=0)
-    errored = models.PositiveIntegerField(default=0)
-    skipped = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(_("total"), default=0)
+    passed = models.PositiveIntegerField(_("passed"), default=0)
+    failed = models.PositiveIntegerField(_("failed"), default=0)
+    errored = models.PositiveIntegerField(_("errored"), default=0)
+    skipped = models.PositiveIntegerField(_("skipped"), default=0)
     tally = models.JSONField(default=dict)  # see `tally`
 
     class Meta:

@@ -76,7 +76,7 @@ class State(models.Model):
     """What a golden is now, or was when a version was frozen."""
 
     revision = bulk_link(Revision)
-    order = models.PositiveIntegerField(null=True)  # None once deleted
+    order = models.PositiveIntegerField(_("position"), null=True)  # None once deleted
     finalized = models.BooleanField(_("finalized"), default=False)
     must_pass = models.BooleanField(_("must pass"), default=False)
     tags = models.TextField(default=NO_TAGS)  # see `tags`
@@ -97,7 +97,12 @@ class GoldenQuerySet(models.QuerySet["Golden"]):
 
 class Golden(Identified, State):
     dataset = models.ForeignKey(
-        Dataset, models.CASCADE, related_name="goldens", db_index=False, db_constraint=False
+        Dataset,
+        models.CASCADE,
+        related_name="goldens",
+        db_index=False,
+        db_constraint=False,
+        verbose_name=_("dataset"),
     )
 
     objects = GoldenQuerySet.as_manager()
@@ -158,15 +163,19 @@ class StagedState(models.Model):
 
 
 class Version(Identified):
-    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="versions")
+    dataset = models.ForeignKey(
+        Dataset, on_delete=models.CASCADE, related_name="versions", verbose_name=_("dataset")
+    )
     number = models.PositiveIntegerField()
     name = models.CharField(_("name"), max_length=MAX_NAME)
     note = models.TextField(_("note"), blank=True)
     columns = models.JSONField()
-    total_cases = models.PositiveIntegerField()
+    total_cases = models.PositiveIntegerField(_("goldens"))
     changes = models.PositiveBigIntegerField()  # the dataset's count at the time
-    created_by = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_by = models.ForeignKey(
+        User, null=True, on_delete=models.SET_NULL, related_name="+", verbose_name=_("created by")
+    )
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
 
     class Meta:
         verbose_name = _("version")

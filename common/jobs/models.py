@@ -24,18 +24,24 @@ class Job(Identified):
     job is performed again, so performing must be safe to repeat.
     """
 
-    status = models.CharField(max_length=9, choices=Status, default=Status.PENDING, db_index=True)
-    error = models.TextField(blank=True)
-    created_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+"
+    status = models.CharField(
+        _("status"), max_length=9, choices=Status, default=Status.PENDING, db_index=True
     )
-    created_at = models.DateTimeField(default=timezone.now)
-    started_at = models.DateTimeField(null=True, blank=True)
-    finished_at = models.DateTimeField(null=True, blank=True)
+    error = models.TextField(_("error"), blank=True)
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        null=True,
+        on_delete=models.SET_NULL,
+        related_name="+",
+        verbose_name=_("created by"),
+    )
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
+    started_at = models.DateTimeField(_("started at"), null=True, blank=True)
+    finished_at = models.DateTimeField(_("finished at"), null=True, blank=True)
     # Messages that a job stores are for the person who started it.
     language = models.CharField(max_length=8, default="en", editable=False)
     lease = models.CharField(max_length=32, blank=True, editable=False)
-    leased_until = models.DateTimeField(null=True, editable=False)
+    leased_until = models.DateTimeField(_("leased until"), null=True, editable=False)
 
     class Meta:
         abstract = True

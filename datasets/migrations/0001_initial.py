@@ -48,12 +48,17 @@ class Migration(migrations.Migration):
                 ("refuses_duplicates", models.BooleanField(default=False, editable=False)),
                 ("total_cases", models.PositiveIntegerField(default=0, editable=False)),
                 ("changes", models.PositiveBigIntegerField(default=0, editable=False)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created at")),
                 (
                     "updated_at",
-                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="updated at"
+                    ),
                 ),
-                ("deleted_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "deleted_at",
+                    models.DateTimeField(editable=False, null=True, verbose_name="deleted at"),
+                ),
                 (
                     "owner",
                     models.ForeignKey(
@@ -69,6 +74,7 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         to="workspaces.workspace",
+                        verbose_name="workspace",
                     ),
                 ),
             ],
@@ -95,6 +101,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="grants",
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
                 (
@@ -119,7 +126,12 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Hold",
             fields=[
-                ("run_id", common.ids.IdField(max_length=32, primary_key=True, serialize=False)),
+                (
+                    "run_id",
+                    common.ids.IdField(
+                        max_length=32, primary_key=True, serialize=False, verbose_name="run ID"
+                    ),
+                ),
                 (
                     "status",
                     models.CharField(
@@ -132,9 +144,10 @@ class Migration(migrations.Migration):
                         ],
                         default="pending",
                         max_length=9,
+                        verbose_name="status",
                     ),
                 ),
-                ("locks_goldens", models.BooleanField()),
+                ("locks_goldens", models.BooleanField(verbose_name="locks goldens")),
                 (
                     "dataset",
                     models.ForeignKey(

@@ -24,7 +24,7 @@ class User(AbstractUser):
 
 class Workspace(Identified):
     name = models.CharField(_("name"), max_length=MAX_NAME)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
 
     class Meta:
         verbose_name = _("workspace")
@@ -57,7 +57,9 @@ class RoleGroup(models.Model):
 
 
 class WorkspaceGroupPermission(GroupObjectPermissionBase):
-    content_object = models.ForeignKey(Workspace, on_delete=models.CASCADE)
+    content_object = models.ForeignKey(
+        Workspace, on_delete=models.CASCADE, verbose_name=_("workspace")
+    )
 
     class Meta(GroupObjectPermissionBase.Meta):
         verbose_name = _("role permission")
@@ -67,8 +69,12 @@ class WorkspaceGroupPermission(GroupObjectPermissionBase):
 class Membership(Identified):
     """Who has which role. The services keep the user in that role's group."""
 
-    workspace = models.ForeignKey(Workspace, on_delete=models.CASCADE, related_name="memberships")
-    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="memberships")
+    workspace = models.ForeignKey(
+        Workspace, on_delete=models.CASCADE, related_name="memberships", verbose_name=_("workspace")
+    )
+    user = models.ForeignKey(
+        User, on_delete=models.CASCADE, related_name="memberships", verbose_name=_("user")
+    )
     role = models.CharField(_("role"), max_length=8, choices=Role)
 
     class Meta:
@@ -77,18 +83,22 @@ class Membership(Identified):
         constraints = [models.UniqueConstraint("workspace", "user", name="one_role_per_user")]
 
     def __str__(self) -> str:
-        return f"{self.user} in {self.workspace}"
+        return f"{self.user} ({self.workspace})"
 
 
 class Token(Identified):
-    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="tokens")
-    workspace = models.ForeignKey(Workspace, null=True, blank=True, on_delete=models.CASCADE)
-    workspace_only = models.BooleanField(default=False)
+    user = models.ForeignKey(
+        User, on_delete=models.CASCADE, related_name="tokens", verbose_name=_("user")
+    )
+    workspace = models.ForeignKey(
+        Workspace, null=True, blank=True, on_delete=models.CASCADE, verbose_name=_("workspace")
+    )
+    workspace_only = models.BooleanField(_("workspace only"), default=False)
     read_only = models.BooleanField(_("read-only"), default=False)
     expires_at = models.DateTimeField(_("expires"), null=True, blank=True)
     name = models.CharField(_("name"), max_length=MAX_NAME)
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
 
     class Meta:
         verbose_name = _("token")
@@ -105,13 +115,17 @@ class Token(Identified):
 class Invitation(Identified):
     """A link by which people join a workspace. Only the hash of its secret is stored."""
 
-    workspace = models.ForeignKey(Workspace, on_delete=models.CASCADE, related_name="invitations")
+    workspace = models.ForeignKey(
+        Workspace, on_delete=models.CASCADE, related_name="invitations", verbose_name=_("workspace")
+    )
     role = models.CharField(_("role"), max_length=8, choices=Role)
     note = models.CharField(_("note"), max_length=MAX_NAME, blank=True)
     digest = models.CharField(max_length=64, unique=True, editable=False)
-    uses_left = models.PositiveSmallIntegerField()
-    created_by = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
-    expires_at = models.DateTimeField()
+    uses_left = models.PositiveSmallIntegerField(_("uses left"))
+    created_by = models.ForeignKey(
+        User, on_delete=models.CASCADE, related_name="+", verbose_name=_("created by")
+    )
+    expires_at = models.DateTimeField(_("expires at"))
 
     class Meta:
         verbose_name = _("invitation")
@@ -125,14 +139,14 @@ class AuditEntry(Identified):
     """Holds names and ids rather than foreign keys, so that it outlives what it speaks of."""
 
     at = models.DateTimeField(_("time"), auto_now_add=True)
-    workspace_id = IdField(blank=True)
+    workspace_id = IdField(verbose_name=_("workspace ID"), blank=True)
     actor = models.CharField(_("person"), max_length=150, blank=True)
     via = models.CharField(_("through"), max_length=8, choices=Via)
     token_name = models.CharField(_("token"), max_length=MAX_NAME, blank=True)
     address = models.CharField(_("address"), max_length=64, blank=True)
     # Without `choices`, so that a new kind of action needs no migration.
     action = models.CharField(_("action"), max_length=40)
-    subject_id = IdField()
+    subject_id = IdField(verbose_name=_("subject ID"))
     subject = models.CharField(_("subject"), max_length=MAX_NAME)
     details = models.JSONField(_("details"), default=dict)
 

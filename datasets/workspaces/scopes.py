@@ -50,7 +50,9 @@ class ScopedQuerySet(models.QuerySet[S]):
 
 class Scoped(Identified):
     owner = models.ForeignKey(User, on_delete=models.PROTECT, verbose_name=_("owner"))
-    workspace = models.ForeignKey(Workspace, null=True, blank=True, on_delete=models.CASCADE)
+    workspace = models.ForeignKey(
+        Workspace, null=True, blank=True, on_delete=models.CASCADE, verbose_name=_("workspace")
+    )
 
     class Meta:
         abstract = True

@@ -30,23 +30,27 @@ TEST = "test"
 
 
 class Alert(Identified):
-    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="alerts")
+    dataset = models.ForeignKey(
+        Dataset, on_delete=models.CASCADE, related_name="alerts", verbose_name=_("dataset")
+    )
     name = models.CharField(_("name"), max_length=MAX_NAME, blank=True)
     channel = models.CharField(_("channel"), max_length=7, choices=Channel)
-    events = models.JSONField(default=list)
-    scheduled_only = models.BooleanField(default=False)
+    events = models.JSONField(_("events"), default=list)
+    scheduled_only = models.BooleanField(_("scheduled only"), default=False)
     enabled = models.BooleanField(_("enabled"), default=True)
-    problem = models.TextField(blank=True)  # why it paused itself
+    problem = models.TextField(_("problem"), blank=True)  # why it paused itself
 
-    recipients = models.JSONField(default=list)
+    recipients = models.JSONField(_("recipients"), default=list)
     # Whoever knows a chat's URL can post to it, so only its host is kept in the clear.
-    host = models.TextField(blank=True)
+    host = models.TextField(_("host"), blank=True)
     sealed = models.TextField(blank=True, editable=False)  # an encrypted `Endpoint`
 
     # Who last chose where it goes. It stops when they lose that right, and speaks their language.
-    set_by = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
-    language = models.CharField(max_length=8, default="en")
-    created_at = models.DateTimeField(default=timezone.now)
+    set_by = models.ForeignKey(
+        User, null=True, on_delete=models.SET_NULL, related_name="+", verbose_name=_("set by")
+    )
+    language = models.CharField(_("language"), max_length=8, default="en")
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
 
     class Meta:
         verbose_name = _("alert")
@@ -67,15 +71,21 @@ class Alert(Identified):
 class Delivery(Job):
     """One message to one alert's destination, with every attempt to get it there."""
 
-    alert = models.ForeignKey(Alert, on_delete=models.CASCADE, related_name="deliveries")
+    alert = models.ForeignKey(
+        Alert, on_delete=models.CASCADE, related_name="deliveries", verbose_name=_("alert")
+    )
     # Empty until a worker has the verdict, and so knows whether there is anything to send.
-    event = models.CharField(max_length=6, blank=True)
+    event = models.CharField(_("event"), max_length=6, blank=True)
     # Fixed before the first attempt, so that every attempt says the same. See `notices`.
-    notice = models.JSONField()
-    attempts = models.JSONField(default=list)  # [{"at", "http_status", "error"}]
-    retries_used = models.PositiveSmallIntegerField(default=0)
-    reached = models.JSONField(default=list)  # mail addresses, which a retry leaves out
-    allowable = models.TextField(blank=True)  # the private host that the last attempt was refused
+    notice = models.JSONField(_("notice"))
+    attempts = models.JSONField(_("attempts"), default=list)  # [{"at", "http_status", "error"}]
+    retries_used = models.PositiveSmallIntegerField(_("retries used"), default=0)
+    reached = models.JSONField(
+        _("reached"), default=list
+    )  # mail addresses, which a retry leaves out
+    allowable = models.TextField(
+        _("address to allow"), blank=True
+    )  # the private host that the last attempt was refused
 
     class Meta:
         verbose_name = _("delivery")

@@ -11,25 +11,37 @@ from evalruns.suites.models import Suite
 
 
 class Schedule(Identified):
-    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="schedules")
-    suite = models.ForeignKey(Suite, on_delete=models.RESTRICT, related_name="schedules")
-    choices = models.JSONField(default=dict)  # see `evalruns.choices`
+    dataset = models.ForeignKey(
+        Dataset, on_delete=models.CASCADE, related_name="schedules", verbose_name=_("dataset")
+    )
+    suite = models.ForeignKey(
+        Suite, on_delete=models.RESTRICT, related_name="schedules", verbose_name=_("suite")
+    )
+    choices = models.JSONField(_("choices"), default=dict)  # see `evalruns.choices`
     # Its runs are this person's, and its messages are in their language.
-    created_by = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
-    language = models.CharField(max_length=8, default="en")
-    created_at = models.DateTimeField(default=now)
+    created_by = models.ForeignKey(
+        User, null=True, on_delete=models.SET_NULL, related_name="+", verbose_name=_("created by")
+    )
+    language = models.CharField(_("language"), max_length=8, default="en")
+    created_at = models.DateTimeField(_("created at"), default=now)
 
-    every_minutes = models.PositiveIntegerField(null=True)
+    every_minutes = models.PositiveIntegerField(_("every minutes"), null=True)
     cron = models.CharField(max_length=200, blank=True)
     timezone = models.CharField(_("time zone"), max_length=64, default="UTC")
-    counted_from = models.DateTimeField(default=now)  # intervals keep step with this
+    counted_from = models.DateTimeField(
+        _("counted from"), default=now
+    )  # intervals keep step with this
     next_run_at = models.DateTimeField(_("next run"), null=True, db_index=True)  # None: paused
-    planned_at = models.DateTimeField(default=now)  # when `next_run_at` was worked out
+    planned_at = models.DateTimeField(
+        _("planned at"), default=now
+    )  # when `next_run_at` was worked out
 
-    last_run = models.ForeignKey(Run, null=True, on_delete=models.SET_NULL, related_name="+")
+    last_run = models.ForeignKey(
+        Run, null=True, on_delete=models.SET_NULL, related_name="+", verbose_name=_("last run")
+    )
     # Why it last could not run. Its next run clears this.
-    problem = models.TextField(blank=True)
-    problem_at = models.DateTimeField(null=True)
+    problem = models.TextField(_("problem"), blank=True)
+    problem_at = models.DateTimeField(_("problem at"), null=True)
 
     class Meta:
         verbose_name = _("schedule")

@@ -11,13 +11,23 @@ from evalruns.suites.models import Suite
 class Baseline(models.Model):
     """The run that a suite's other runs of the dataset are compared with."""
 
-    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="baselines")
-    suite = models.ForeignKey(Suite, on_delete=models.CASCADE, related_name="baselines")
-    run = models.OneToOneField(Run, on_delete=models.CASCADE, related_name="pin")
-    pinned_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+"
+    dataset = models.ForeignKey(
+        Dataset, on_delete=models.CASCADE, related_name="baselines", verbose_name=_("dataset")
     )
-    pinned_at = models.DateTimeField(auto_now=True)
+    suite = models.ForeignKey(
+        Suite, on_delete=models.CASCADE, related_name="baselines", verbose_name=_("suite")
+    )
+    run = models.OneToOneField(
+        Run, on_delete=models.CASCADE, related_name="pin", verbose_name=_("run")
+    )
+    pinned_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        null=True,
+        on_delete=models.SET_NULL,
+        related_name="+",
+        verbose_name=_("pinned by"),
+    )
+    pinned_at = models.DateTimeField(_("pinned at"), auto_now=True)
 
     class Meta:
         verbose_name = _("baseline")
@@ -80,3 +90,6 @@ class VerdictRefresh(Job):
     """Has a worker pair a dataset's last run before anybody asks. Done, it leaves no row."""
 
     dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="+")
+
+    class Meta:
+        verbose_name = _("verdict refresh")

@@ -48,7 +48,7 @@ class Suite(Scoped):
         _("lowest pass rate"), null=True, blank=True, validators=between(0, 1)
     )
     created_at = models.DateTimeField(auto_now_add=True)
-    updated_at = models.DateTimeField(auto_now=True)
+    updated_at = models.DateTimeField(_("updated at"), auto_now=True)
 
     objects = ScopedQuerySet["Suite"].as_manager()
 

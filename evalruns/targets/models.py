@@ -38,8 +38,8 @@ class Target(Scoped):
 
     sealed_secrets = models.TextField(blank=True, editable=False)
     # What may be known of the secrets and the templates without unsealing anything.
-    header_names = models.JSONField(default=list, editable=False)
-    has_api_key = models.BooleanField(default=False, editable=False)
+    header_names = models.JSONField(_("header names"), default=list, editable=False)
+    has_api_key = models.BooleanField(_("has an API key"), default=False, editable=False)
     variables = models.JSONField(default=list, editable=False)
 
     method = models.CharField(_("method"), max_length=4, choices=Method, default=Method.POST)
@@ -72,7 +72,7 @@ class Target(Scoped):
     retries = models.PositiveSmallIntegerField(_("retries"), default=3, validators=between(0, 10))
 
     created_at = models.DateTimeField(auto_now_add=True)
-    updated_at = models.DateTimeField(auto_now=True)
+    updated_at = models.DateTimeField(_("updated at"), auto_now=True)
 
     objects = ScopedQuerySet["Target"].as_manager()
 
@@ -96,8 +96,10 @@ class AllowedHost(Identified):
     """A host or network that is not public, and that a superuser lets outbound calls reach."""
 
     host = models.CharField(_("host"), max_length=300, unique=True)
-    allowed_by = models.ForeignKey(User, null=True, editable=False, on_delete=models.SET_NULL)
-    created_at = models.DateTimeField(auto_now_add=True)
+    allowed_by = models.ForeignKey(
+        User, null=True, editable=False, on_delete=models.SET_NULL, verbose_name=_("allowed by")
+    )
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
 
     class Meta:
         verbose_name = _("allowed host")

@@ -12,11 +12,17 @@ from datasets.models import Dataset
 class Upload(Identified):
     """A file that waits to be imported: a large one is sent once for any number of tries."""
 
-    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="uploads")
-    created_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+"
+    dataset = models.ForeignKey(
+        Dataset, on_delete=models.CASCADE, related_name="uploads", verbose_name=_("dataset")
     )
-    created_at = models.DateTimeField(default=timezone.now)
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        null=True,
+        on_delete=models.SET_NULL,
+        related_name="+",
+        verbose_name=_("created by"),
+    )
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
     name = models.CharField(_("name"), max_length=MAX_NAME)
     size = models.PositiveBigIntegerField(_("size"))
 
@@ -35,18 +41,26 @@ class Upload(Identified):
 class Import(Job):
     """Its id is also the batch id of the revisions that it writes."""
 
-    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="imports")
-    upload = models.ForeignKey(Upload, null=True, on_delete=models.SET_NULL, related_name="imports")
+    dataset = models.ForeignKey(
+        Dataset, on_delete=models.CASCADE, related_name="imports", verbose_name=_("dataset")
+    )
+    upload = models.ForeignKey(
+        Upload,
+        null=True,
+        on_delete=models.SET_NULL,
+        related_name="imports",
+        verbose_name=_("upload"),
+    )
     file_name = models.CharField(_("file"), max_length=MAX_NAME)
-    choices = models.JSONField()  # see `choices`
+    choices = models.JSONField(_("choices"))  # see `choices`
     dry_run = models.BooleanField(_("dry run"), default=False)
 
     # What was chosen or worked out.
-    layout = models.JSONField(default=dict)
-    mapping = models.JSONField(default=dict)
+    layout = models.JSONField(_("layout"), default=dict)
+    mapping = models.JSONField(_("mapping"), default=dict)
     signature = models.CharField(max_length=64, blank=True, db_index=True)  # of the headers
 
-    progress = models.FloatField(default=0)
+    progress = models.FloatField(_("progress"), default=0)
     rows = models.PositiveIntegerField(_("rows"), default=0)
     # One for each `report.Outcome`.
     added = models.PositiveIntegerField(_("new"), default=0)
@@ -57,7 +71,9 @@ class Import(Job):
     stale = models.PositiveIntegerField(_("changed since the export"), default=0)
     invalid = models.PositiveIntegerField(_("rows with errors"), default=0)
     examples = models.JSONField(default=dict)
-    health = models.JSONField(default=dict)  # of a dry run: see `goldens.health.previews`
+    health = models.JSONField(
+        _("health"), default=dict
+    )  # of a dry run: see `goldens.health.previews`
 
     class Meta:
         verbose_name = _("import")
@@ -70,11 +86,13 @@ class Import(Job):
 class RowError(models.Model):
     """Why a row was not imported, or with no row, why the file was not."""
 
-    job = models.ForeignKey(Import, on_delete=models.CASCADE, related_name="errors")
-    row = models.PositiveBigIntegerField(null=True)
-    column = models.TextField(null=True)  # noqa: DJ001
-    message = models.TextField()
-    outcome = models.CharField(max_length=10)
+    job = models.ForeignKey(
+        Import, on_delete=models.CASCADE, related_name="errors", verbose_name=_("import")
+    )
+    row = models.PositiveBigIntegerField(_("row"), null=True)
+    column = models.TextField(_("column"), null=True)  # noqa: DJ001
+    message = models.TextField(_("message"))
+    outcome = models.CharField(_("outcome"), max_length=10)
 
     class Meta:
         verbose_name = _("row error")

@@ -18,14 +18,16 @@ from goldens.models import Golden, Revision, bulk_link
 class Check(Job):
     """A dataset has one, which is queued again and again. So requests for it never pile up."""
 
-    dataset = models.OneToOneField(Dataset, on_delete=models.CASCADE, related_name="health")
+    dataset = models.OneToOneField(
+        Dataset, on_delete=models.CASCADE, related_name="health", verbose_name=_("dataset")
+    )
     is_automatic = models.BooleanField(_("automatic"), default=False)
-    progress = models.FloatField(default=0)
+    progress = models.FloatField(_("progress"), default=0)
     # The dataset's count of changes when the last check began, and the last one that succeeded.
     # Both are None once something that is not counted, such as a run, has outdated the findings.
-    begun_with = models.PositiveBigIntegerField(null=True)
-    done_with = models.PositiveBigIntegerField(null=True)
-    checked_at = models.DateTimeField(null=True)
+    begun_with = models.PositiveBigIntegerField(_("begun with"), null=True)
+    done_with = models.PositiveBigIntegerField(_("done with"), null=True)
+    checked_at = models.DateTimeField(_("checked at"), null=True)
 
     class Meta:
         verbose_name = _("health check")
@@ -99,10 +101,12 @@ class Fingerprint(models.Model):
 class Erasure(Job):
     """The record that text was erased, and the job that clears what the database file still has."""
 
-    dataset = models.ForeignKey(Dataset, models.SET_NULL, null=True, related_name="erasures")
+    dataset = models.ForeignKey(
+        Dataset, models.SET_NULL, null=True, related_name="erasures", verbose_name=_("dataset")
+    )
     golden = bulk_link(Golden)
-    sorts = models.JSONField()  # of the matches; never their text
-    counts = models.JSONField()  # of the rows that were rewritten, by place
+    sorts = models.JSONField(_("sorts"))  # of the matches; never their text
+    counts = models.JSONField(_("counts"))  # of the rows that were rewritten, by place
 
     class Meta:
         verbose_name = _("erasure")

@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("order", models.PositiveIntegerField(null=True)),
+                ("order", models.PositiveIntegerField(null=True, verbose_name="position")),
                 ("finalized", models.BooleanField(default=False, verbose_name="finalized")),
                 ("must_pass", models.BooleanField(default=False, verbose_name="must pass")),
                 ("tags", models.TextField(default="\n")),
@@ -56,6 +56,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="goldens",
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
             ],
@@ -200,9 +201,14 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=255, verbose_name="name")),
                 ("note", models.TextField(blank=True, verbose_name="note")),
                 ("columns", models.JSONField()),
-                ("total_cases", models.PositiveIntegerField()),
+                ("total_cases", models.PositiveIntegerField(verbose_name="goldens")),
                 ("changes", models.PositiveBigIntegerField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="created at"
+                    ),
+                ),
                 (
                     "created_by",
                     models.ForeignKey(
@@ -210,6 +216,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="created by",
                     ),
                 ),
                 (
@@ -218,6 +225,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="versions",
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
             ],
@@ -236,7 +244,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("order", models.PositiveIntegerField(null=True)),
+                ("order", models.PositiveIntegerField(null=True, verbose_name="position")),
                 ("finalized", models.BooleanField(default=False, verbose_name="finalized")),
                 ("must_pass", models.BooleanField(default=False, verbose_name="must pass")),
                 ("tags", models.TextField(default="\n")),

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from datasets.workspaces.admin.base import (
     NoAdding,
@@ -16,9 +17,14 @@ from goldens.review.comments import comment_delete
 from goldens.review.models import Assignment, Comment, Decision
 
 
+@admin.display(description=_("Golden ID"), ordering="golden_id")
+def golden_id(row: Assignment | Decision | Comment) -> str:
+    return row.golden_id
+
+
 @admin.register(Assignment)
 class AssignmentAdmin(ReadOnly, ServiceAdmin[Assignment]):
-    list_display = ["golden_id", "dataset", "user", "twice", "is_waiting"]
+    list_display = [golden_id, "dataset", "user", "twice", "is_waiting"]
     list_filter = ["is_waiting", "twice"]
     list_select_related = ["dataset", "user"]
     search_fields = ["golden__id__exact", "user__username__exact", "dataset__name"]
@@ -26,7 +32,7 @@ class AssignmentAdmin(ReadOnly, ServiceAdmin[Assignment]):
 
 @admin.register(Decision)
 class DecisionAdmin(ReadOnly, ServiceAdmin[Decision]):
-    list_display = ["golden_id", "dataset", "author", "verdict", "is_current", "created_at"]
+    list_display = [golden_id, "dataset", "author", "verdict", "is_current", "created_at"]
     list_filter = ["verdict", "is_current", "is_settlement"]
     list_select_related = ["dataset", "author"]
     search_fields = ["golden__id__exact", "author__username__exact", "dataset__name", "note"]
@@ -34,7 +40,7 @@ class DecisionAdmin(ReadOnly, ServiceAdmin[Decision]):
 
 @admin.register(Comment)
 class CommentAdmin(NoAdding, NoChanging, ServiceAdmin[Comment]):
-    list_display = ["text", "dataset", "golden_id", "author", "created_at"]
+    list_display = ["text", "dataset", golden_id, "author", "created_at"]
     list_select_related = ["dataset", "author"]
     search_fields = ["golden__id__exact", "author__username__exact", "dataset__name", "text"]
 

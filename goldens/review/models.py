@@ -33,9 +33,13 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
 
 class Assignment(models.Model):
     # Checking constraints row by row would be a third of a large split on PostgreSQL.
-    dataset = models.ForeignKey(Dataset, models.CASCADE, db_index=False, db_constraint=False)
-    golden = bulk_link(Golden, related_name="assignments")
-    user = models.ForeignKey(User, models.CASCADE, db_index=False, db_constraint=False)
+    dataset = models.ForeignKey(
+        Dataset, models.CASCADE, db_index=False, db_constraint=False, verbose_name=_("dataset")
+    )
+    golden = bulk_link(Golden, related_name="assignments", verbose_name=_("golden"))
+    user = models.ForeignKey(
+        User, models.CASCADE, db_index=False, db_constraint=False, verbose_name=_("user")
+    )
     twice = models.BooleanField(_("reviewed twice"), default=False)
     # Kept by `rounds`, so that a queue is counted and paged from one index.
     is_waiting = models.BooleanField(pgettext_lazy("review status", "Waiting"), default=True)
@@ -57,10 +61,12 @@ class Assignment(models.Model):
 class Remark(Identified):
     """What somebody said about a golden."""
 
-    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE)
-    golden = bulk_link(Golden, db_index=True)
-    author = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
-    created_at = models.DateTimeField(default=timezone.now)
+    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, verbose_name=_("dataset"))
+    golden = bulk_link(Golden, db_index=True, verbose_name=_("golden"))
+    author = models.ForeignKey(
+        User, null=True, on_delete=models.SET_NULL, related_name="+", verbose_name=_("author")
+    )
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
 
     golden_id: str
 
@@ -69,14 +75,22 @@ class Remark(Identified):
 
 
 class Decision(Remark):
-    revision = bulk_link(Revision)
-    verdict = models.CharField(max_length=13, choices=Verdict)
-    note = models.TextField(blank=True)
-    proposal = models.TextField(blank=True)  # the whole content, as a revision would store it
-    is_settlement = models.BooleanField(default=False)  # an editor's last word
-    is_current = models.BooleanField(default=True)  # False once the review has started again
-    agreed = models.BooleanField(null=True)  # with the other reviewer, if both were made blind
-    finalized = models.BooleanField(default=False)  # it was the last approval needed
+    revision = bulk_link(Revision, verbose_name=_("revision"))
+    verdict = models.CharField(_("verdict"), max_length=13, choices=Verdict)
+    note = models.TextField(_("note"), blank=True)
+    proposal = models.TextField(
+        _("proposal"), blank=True
+    )  # the whole content, as a revision would store it
+    is_settlement = models.BooleanField(_("settlement"), default=False)  # an editor's last word
+    is_current = models.BooleanField(
+        _("current"), default=True
+    )  # False once the review has started again
+    agreed = models.BooleanField(
+        _("agreed"), null=True
+    )  # with the other reviewer, if both were made blind
+    finalized = models.BooleanField(
+        _("finalized"), default=False
+    )  # it was the last approval needed
 
     class Meta:
         verbose_name = _("decision")

@@ -2,8 +2,10 @@ import json
 
 import pytest
 from django.contrib import admin
+from django.contrib.admin.utils import label_for_field
 from django.contrib.auth.models import Group
 from django.urls import reverse
+from django.utils import translation
 
 from datasets.models import Dataset, Hold
 from datasets.workspaces.models import Membership, User, Workspace
@@ -206,3 +208,14 @@ def test_goldens_are_found_in_a_fixed_number_of_queries(
     assert [*operator.get("goldens_golden_changelist", q=first.pk).context["cl"].queryset] == [
         first
     ]
+
+
+def test_the_lists_headings_are_in_korean():
+    with translation.override("ko"):
+        headings = {
+            str(label_for_field(name, model, listed)).upper()
+            for model, listed in admin.site._registry.items()
+            for name in listed.list_display
+            if name != "__str__"
+        }
+    assert set(filter(str.isascii, headings)) <= {"ID", "URL", "USER"}  # the last is guardian's

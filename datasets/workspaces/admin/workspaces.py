@@ -82,14 +82,18 @@ class MembershipAdmin(ServiceAdmin[Membership]):
 class RolePermissionAdmin(ReadOnly, ServiceAdmin[WorkspaceGroupPermission]):
     """What guardian holds for each role. It follows from the roles, so it is only shown."""
 
-    list_display = fields = ("content_object", "role", "permission")
+    list_display = fields = ("content_object", "role", "allows")
     list_filter = ["group__rolegroup__role", "content_object"]
-    list_select_related = ["content_object", "group__rolegroup", "permission__content_type"]
+    list_select_related = ["content_object", "group__rolegroup", "permission"]
     search_fields = ["group__user__username", "content_object__name"]
 
     @admin.display(description=_("Role"))
     def role(self, grant: WorkspaceGroupPermission) -> str:
         return grant.group.rolegroup.get_role_display()
+
+    @admin.display(description=_("Permission"))
+    def allows(self, grant: WorkspaceGroupPermission) -> str:
+        return grant.permission.name
 
 
 @admin.register(Invitation)

@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=255, verbose_name="name")),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created at")),
             ],
             options={
                 "verbose_name": "workspace",
@@ -172,7 +172,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("at", models.DateTimeField(auto_now_add=True, verbose_name="time")),
-                ("workspace_id", common.ids.IdField(blank=True, max_length=32)),
+                (
+                    "workspace_id",
+                    common.ids.IdField(blank=True, max_length=32, verbose_name="workspace ID"),
+                ),
                 ("actor", models.CharField(blank=True, max_length=150, verbose_name="person")),
                 (
                     "via",
@@ -189,7 +192,7 @@ class Migration(migrations.Migration):
                 ("token_name", models.CharField(blank=True, max_length=255, verbose_name="token")),
                 ("address", models.CharField(blank=True, max_length=64, verbose_name="address")),
                 ("action", models.CharField(max_length=40, verbose_name="action")),
-                ("subject_id", common.ids.IdField(max_length=32)),
+                ("subject_id", common.ids.IdField(max_length=32, verbose_name="subject ID")),
                 ("subject", models.CharField(max_length=255, verbose_name="subject")),
                 ("details", models.JSONField(default=dict, verbose_name="details")),
             ],
@@ -216,18 +219,22 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("workspace_only", models.BooleanField(default=False)),
+                (
+                    "workspace_only",
+                    models.BooleanField(default=False, verbose_name="workspace only"),
+                ),
                 ("read_only", models.BooleanField(default=False, verbose_name="read-only")),
                 ("expires_at", models.DateTimeField(blank=True, null=True, verbose_name="expires")),
                 ("name", models.CharField(max_length=255, verbose_name="name")),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created at")),
                 (
                     "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="tokens",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
                     ),
                 ),
                 (
@@ -237,6 +244,7 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         to="workspaces.workspace",
+                        verbose_name="workspace",
                     ),
                 ),
             ],
@@ -275,14 +283,15 @@ class Migration(migrations.Migration):
                 ),
                 ("note", models.CharField(blank=True, max_length=255, verbose_name="note")),
                 ("digest", models.CharField(editable=False, max_length=64, unique=True)),
-                ("uses_left", models.PositiveSmallIntegerField()),
-                ("expires_at", models.DateTimeField()),
+                ("uses_left", models.PositiveSmallIntegerField(verbose_name="uses left")),
+                ("expires_at", models.DateTimeField(verbose_name="expires at")),
                 (
                     "created_by",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="created by",
                     ),
                 ),
                 (
@@ -291,6 +300,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="invitations",
                         to="workspaces.workspace",
+                        verbose_name="workspace",
                     ),
                 ),
             ],
@@ -379,6 +389,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="memberships",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
                     ),
                 ),
                 (
@@ -387,6 +398,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="memberships",
                         to="workspaces.workspace",
+                        verbose_name="workspace",
                     ),
                 ),
             ],
@@ -412,7 +424,9 @@ class Migration(migrations.Migration):
                 (
                     "content_object",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to="workspaces.workspace"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="workspaces.workspace",
+                        verbose_name="workspace",
                     ),
                 ),
                 (

@@ -30,23 +30,41 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("choices", models.JSONField(default=dict)),
-                ("language", models.CharField(default="en", max_length=8)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("every_minutes", models.PositiveIntegerField(null=True)),
+                ("choices", models.JSONField(default=dict, verbose_name="choices")),
+                ("language", models.CharField(default="en", max_length=8, verbose_name="language")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="created at"
+                    ),
+                ),
+                (
+                    "every_minutes",
+                    models.PositiveIntegerField(null=True, verbose_name="every minutes"),
+                ),
                 ("cron", models.CharField(blank=True, max_length=200)),
                 (
                     "timezone",
                     models.CharField(default="UTC", max_length=64, verbose_name="time zone"),
                 ),
-                ("counted_from", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "counted_from",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="counted from"
+                    ),
+                ),
                 (
                     "next_run_at",
                     models.DateTimeField(db_index=True, null=True, verbose_name="next run"),
                 ),
-                ("planned_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("problem", models.TextField(blank=True)),
-                ("problem_at", models.DateTimeField(null=True)),
+                (
+                    "planned_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="planned at"
+                    ),
+                ),
+                ("problem", models.TextField(blank=True, verbose_name="problem")),
+                ("problem_at", models.DateTimeField(null=True, verbose_name="problem at")),
                 (
                     "created_by",
                     models.ForeignKey(
@@ -54,6 +72,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="created by",
                     ),
                 ),
                 (
@@ -62,6 +81,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="schedules",
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
                 (
@@ -71,6 +91,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to="evalruns.run",
+                        verbose_name="last run",
                     ),
                 ),
                 (
@@ -79,6 +100,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="schedules",
                         to="suites.suite",
+                        verbose_name="suite",
                     ),
                 ),
             ],

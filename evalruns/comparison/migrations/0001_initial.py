@@ -67,15 +67,30 @@ class Migration(migrations.Migration):
                         db_index=True,
                         default="pending",
                         max_length=9,
+                        verbose_name="status",
                     ),
                 ),
-                ("error", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("started_at", models.DateTimeField(blank=True, null=True)),
-                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("error", models.TextField(blank=True, verbose_name="error")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="created at"
+                    ),
+                ),
+                (
+                    "started_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="started at"),
+                ),
+                (
+                    "finished_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
+                ),
                 ("language", models.CharField(default="en", editable=False, max_length=8)),
                 ("lease", models.CharField(blank=True, editable=False, max_length=32)),
-                ("leased_until", models.DateTimeField(editable=False, null=True)),
+                (
+                    "leased_until",
+                    models.DateTimeField(editable=False, null=True, verbose_name="leased until"),
+                ),
                 (
                     "created_by",
                     models.ForeignKey(
@@ -83,6 +98,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="created by",
                     ),
                 ),
                 (
@@ -95,7 +111,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
+                "verbose_name": "verdict refresh",
             },
         ),
         migrations.CreateModel(
@@ -107,13 +123,14 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("pinned_at", models.DateTimeField(auto_now=True)),
+                ("pinned_at", models.DateTimeField(auto_now=True, verbose_name="pinned at")),
                 (
                     "dataset",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="baselines",
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
                 (
@@ -123,6 +140,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="pinned by",
                     ),
                 ),
                 (
@@ -131,6 +149,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="pin",
                         to="evalruns.run",
+                        verbose_name="run",
                     ),
                 ),
                 (
@@ -139,6 +158,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="baselines",
                         to="suites.suite",
+                        verbose_name="suite",
                     ),
                 ),
             ],

@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("host", models.CharField(max_length=300, unique=True, verbose_name="host")),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created at")),
                 (
                     "allowed_by",
                     models.ForeignKey(
@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="allowed by",
                     ),
                 ),
             ],
@@ -71,8 +72,16 @@ class Migration(migrations.Migration):
                 ),
                 ("url", models.CharField(max_length=4000, verbose_name="URL")),
                 ("sealed_secrets", models.TextField(blank=True, editable=False)),
-                ("header_names", models.JSONField(default=list, editable=False)),
-                ("has_api_key", models.BooleanField(default=False, editable=False)),
+                (
+                    "header_names",
+                    models.JSONField(default=list, editable=False, verbose_name="header names"),
+                ),
+                (
+                    "has_api_key",
+                    models.BooleanField(
+                        default=False, editable=False, verbose_name="has an API key"
+                    ),
+                ),
                 ("variables", models.JSONField(default=list, editable=False)),
                 (
                     "method",
@@ -184,7 +193,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("updated_at", models.DateTimeField(auto_now=True)),
+                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="updated at")),
                 (
                     "owner",
                     models.ForeignKey(
@@ -200,6 +209,7 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         to="workspaces.workspace",
+                        verbose_name="workspace",
                     ),
                 ),
             ],

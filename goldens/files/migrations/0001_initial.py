@@ -41,22 +41,37 @@ class Migration(migrations.Migration):
                         db_index=True,
                         default="pending",
                         max_length=9,
+                        verbose_name="status",
                     ),
                 ),
-                ("error", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("started_at", models.DateTimeField(blank=True, null=True)),
-                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("error", models.TextField(blank=True, verbose_name="error")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="created at"
+                    ),
+                ),
+                (
+                    "started_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="started at"),
+                ),
+                (
+                    "finished_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
+                ),
                 ("language", models.CharField(default="en", editable=False, max_length=8)),
                 ("lease", models.CharField(blank=True, editable=False, max_length=32)),
-                ("leased_until", models.DateTimeField(editable=False, null=True)),
+                (
+                    "leased_until",
+                    models.DateTimeField(editable=False, null=True, verbose_name="leased until"),
+                ),
                 ("file_name", models.CharField(max_length=255, verbose_name="file")),
-                ("choices", models.JSONField()),
+                ("choices", models.JSONField(verbose_name="choices")),
                 ("dry_run", models.BooleanField(default=False, verbose_name="dry run")),
-                ("layout", models.JSONField(default=dict)),
-                ("mapping", models.JSONField(default=dict)),
+                ("layout", models.JSONField(default=dict, verbose_name="layout")),
+                ("mapping", models.JSONField(default=dict, verbose_name="mapping")),
                 ("signature", models.CharField(blank=True, db_index=True, max_length=64)),
-                ("progress", models.FloatField(default=0)),
+                ("progress", models.FloatField(default=0, verbose_name="progress")),
                 ("rows", models.PositiveIntegerField(default=0, verbose_name="rows")),
                 ("added", models.PositiveIntegerField(default=0, verbose_name="new")),
                 ("updated", models.PositiveIntegerField(default=0, verbose_name="changed")),
@@ -72,7 +87,7 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(default=0, verbose_name="rows with errors"),
                 ),
                 ("examples", models.JSONField(default=dict)),
-                ("health", models.JSONField(default=dict)),
+                ("health", models.JSONField(default=dict, verbose_name="health")),
                 (
                     "created_by",
                     models.ForeignKey(
@@ -80,6 +95,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="created by",
                     ),
                 ),
                 (
@@ -88,6 +104,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="imports",
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
             ],
@@ -105,16 +122,17 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("row", models.PositiveBigIntegerField(null=True)),
-                ("column", models.TextField(null=True)),
-                ("message", models.TextField()),
-                ("outcome", models.CharField(max_length=10)),
+                ("row", models.PositiveBigIntegerField(null=True, verbose_name="row")),
+                ("column", models.TextField(null=True, verbose_name="column")),
+                ("message", models.TextField(verbose_name="message")),
+                ("outcome", models.CharField(max_length=10, verbose_name="outcome")),
                 (
                     "job",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="errors",
                         to="files.import",
+                        verbose_name="import",
                     ),
                 ),
             ],
@@ -137,7 +155,12 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="created at"
+                    ),
+                ),
                 ("name", models.CharField(max_length=255, verbose_name="name")),
                 ("size", models.PositiveBigIntegerField(verbose_name="size")),
                 (
@@ -147,6 +170,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="created by",
                     ),
                 ),
                 (
@@ -155,6 +179,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="uploads",
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
             ],
@@ -171,6 +196,7 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.SET_NULL,
                 related_name="imports",
                 to="files.upload",
+                verbose_name="upload",
             ),
         ),
     ]

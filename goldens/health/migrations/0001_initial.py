@@ -42,20 +42,38 @@ class Migration(migrations.Migration):
                         db_index=True,
                         default="pending",
                         max_length=9,
+                        verbose_name="status",
                     ),
                 ),
-                ("error", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("started_at", models.DateTimeField(blank=True, null=True)),
-                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("error", models.TextField(blank=True, verbose_name="error")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="created at"
+                    ),
+                ),
+                (
+                    "started_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="started at"),
+                ),
+                (
+                    "finished_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
+                ),
                 ("language", models.CharField(default="en", editable=False, max_length=8)),
                 ("lease", models.CharField(blank=True, editable=False, max_length=32)),
-                ("leased_until", models.DateTimeField(editable=False, null=True)),
+                (
+                    "leased_until",
+                    models.DateTimeField(editable=False, null=True, verbose_name="leased until"),
+                ),
                 ("is_automatic", models.BooleanField(default=False, verbose_name="automatic")),
-                ("progress", models.FloatField(default=0)),
-                ("begun_with", models.PositiveBigIntegerField(null=True)),
-                ("done_with", models.PositiveBigIntegerField(null=True)),
-                ("checked_at", models.DateTimeField(null=True)),
+                ("progress", models.FloatField(default=0, verbose_name="progress")),
+                (
+                    "begun_with",
+                    models.PositiveBigIntegerField(null=True, verbose_name="begun with"),
+                ),
+                ("done_with", models.PositiveBigIntegerField(null=True, verbose_name="done with")),
+                ("checked_at", models.DateTimeField(null=True, verbose_name="checked at")),
                 (
                     "created_by",
                     models.ForeignKey(
@@ -63,6 +81,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="created by",
                     ),
                 ),
                 (
@@ -71,6 +90,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="health",
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
             ],
@@ -131,17 +151,32 @@ class Migration(migrations.Migration):
                         db_index=True,
                         default="pending",
                         max_length=9,
+                        verbose_name="status",
                     ),
                 ),
-                ("error", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("started_at", models.DateTimeField(blank=True, null=True)),
-                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("error", models.TextField(blank=True, verbose_name="error")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="created at"
+                    ),
+                ),
+                (
+                    "started_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="started at"),
+                ),
+                (
+                    "finished_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
+                ),
                 ("language", models.CharField(default="en", editable=False, max_length=8)),
                 ("lease", models.CharField(blank=True, editable=False, max_length=32)),
-                ("leased_until", models.DateTimeField(editable=False, null=True)),
-                ("sorts", models.JSONField()),
-                ("counts", models.JSONField()),
+                (
+                    "leased_until",
+                    models.DateTimeField(editable=False, null=True, verbose_name="leased until"),
+                ),
+                ("sorts", models.JSONField(verbose_name="sorts")),
+                ("counts", models.JSONField(verbose_name="counts")),
                 (
                     "created_by",
                     models.ForeignKey(
@@ -149,6 +184,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="created by",
                     ),
                 ),
                 (
@@ -158,6 +194,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="erasures",
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
                 (

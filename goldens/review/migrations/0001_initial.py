@@ -47,7 +47,12 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="created at"
+                    ),
+                ),
                 ("text", models.TextField(verbose_name="text")),
                 ("edited_at", models.DateTimeField(editable=False, null=True)),
                 (
@@ -57,12 +62,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="author",
                     ),
                 ),
                 (
                     "dataset",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to="datasets.dataset"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
                 (
@@ -72,6 +80,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="goldens.golden",
+                        verbose_name="golden",
                     ),
                 ),
             ],
@@ -93,7 +102,12 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="created at"
+                    ),
+                ),
                 (
                     "verdict",
                     models.CharField(
@@ -103,14 +117,15 @@ class Migration(migrations.Migration):
                             ("reject", "Reject"),
                         ],
                         max_length=13,
+                        verbose_name="verdict",
                     ),
                 ),
-                ("note", models.TextField(blank=True)),
-                ("proposal", models.TextField(blank=True)),
-                ("is_settlement", models.BooleanField(default=False)),
-                ("is_current", models.BooleanField(default=True)),
-                ("agreed", models.BooleanField(null=True)),
-                ("finalized", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True, verbose_name="note")),
+                ("proposal", models.TextField(blank=True, verbose_name="proposal")),
+                ("is_settlement", models.BooleanField(default=False, verbose_name="settlement")),
+                ("is_current", models.BooleanField(default=True, verbose_name="current")),
+                ("agreed", models.BooleanField(null=True, verbose_name="agreed")),
+                ("finalized", models.BooleanField(default=False, verbose_name="finalized")),
                 (
                     "author",
                     models.ForeignKey(
@@ -118,12 +133,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="author",
                     ),
                 ),
                 (
                     "dataset",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to="datasets.dataset"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
                 (
@@ -133,6 +151,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="goldens.golden",
+                        verbose_name="golden",
                     ),
                 ),
                 (
@@ -143,6 +162,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="goldens.revision",
+                        verbose_name="revision",
                     ),
                 ),
             ],
@@ -214,6 +234,7 @@ class Migration(migrations.Migration):
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         to="datasets.dataset",
+                        verbose_name="dataset",
                     ),
                 ),
                 (
@@ -224,6 +245,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="assignments",
                         to="goldens.golden",
+                        verbose_name="golden",
                     ),
                 ),
                 (
@@ -233,6 +255,7 @@ class Migration(migrations.Migration):
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
                     ),
                 ),
             ],
