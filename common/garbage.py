@@ -33,12 +33,14 @@ class Collector:
     def __init__(self) -> None:
         self.passed, self._touched = 0, _touched()
 
-    def collect_if_due(self) -> None:
-        if self.passed + (touched := _touched()) - self._touched > COLLECT_AFTER_BYTES:
-            self.passed, self._touched = 0, touched
-            gc.collect()
-            if GLIBC:
-                GLIBC.malloc_trim(0)
+    def is_due(self) -> bool:
+        return self.passed + _touched() - self._touched > COLLECT_AFTER_BYTES
+
+    def collect(self) -> None:
+        self.passed, self._touched = 0, _touched()
+        gc.collect()
+        if GLIBC:
+            GLIBC.malloc_trim(0)
 
 
 def _touched() -> int:
@@ -54,7 +56,8 @@ def garbage_middleware(get_response: View) -> View:
     collector = Collector()
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        collector.collect_if_due()
+        if collector.is_due():
+            collector.collect()
         response = get_response(request)
         sent = 0 if response.streaming else len(response.content)
         collector.passed += stated_length(request) + sent

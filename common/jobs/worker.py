@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from django.db import close_old_connections, transaction
+from django.db import close_old_connections, connection, transaction
 from django.utils import timezone, translation
 from django.utils.module_loading import autodiscover_modules
 
@@ -136,4 +136,6 @@ class Worker:
             close_old_connections()
         if is_queued_again:  # Its announcement came while it was still taken.
             self.take(kind=kind.model._meta.label, job_id=job_id)
-        self.collector.collect_if_due()
+        if self.collector.is_due():
+            connection.close()  # SQLite's driver keeps the last values of each statement.
+            self.collector.collect()

@@ -22,7 +22,7 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 PIECE = 1 << 18
 TIMEOUT = 900  # seconds of silence: an export says nothing until the whole file is written
 PATIENCE = 60  # seconds for which a job is awaited while the server restarts
-PAGE_SIZE = 200
+PAGE_SIZES = (25, 50, 100, 200)
 ACTIVE = ("pending", "running")
 TOKEN_CAUSES = "It is mistyped, revoked or expired, or from another server."
 # For an answer that does not come from Goldbench.
@@ -109,17 +109,18 @@ class Client:
 
     def every(self, path: str) -> Iterator[dict[str, Any]]:
         """The items of a list, in pages that are smaller where texts are long."""
-        from common.portions import FIRST, fitting  # It loads msgspec, which `pull` has no use for.
+        from common.portions import fitting  # It loads msgspec, which `pull` has no use for.
 
-        done, size = 0, FIRST
+        done, size = 0, PAGE_SIZES[0]
         while True:
             page = self.get_patiently(path, page=done // size + 1, page_size=size)
             yield from page["results"]
             if not page["next"]:
                 return
             done += size
+            most = max(fitting(page["results"], PAGE_SIZES[-1]), PAGE_SIZES[0])
             # Pages are asked for by number, so one of the new size must start just here.
-            size = max(n for n in range(1, fitting(page["results"], PAGE_SIZE) + 1) if not done % n)
+            size = max(n for n in PAGE_SIZES if n <= most and done % n == 0)
 
     def follow(self, path: str) -> Iterator[dict[str, Any]]:
         """A job's state, again and again until it has ended: promptly at first, then gently."""

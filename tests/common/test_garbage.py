@@ -20,14 +20,13 @@ def test_long_replies_are_freed_without_waiting_for_the_collector(api, dataset, 
 def test_so_is_what_a_short_reply_took_to_make(api, monkeypatch):
     touched = [0]
     monkeypatch.setattr(garbage, "_touched", lambda: touched[0])
-    collector = garbage.Collector()
     gc.disable()
     try:
         reply = weakref.ref(api.get("/datasets"))
-        collector.collect_if_due()
+        api.get("/datasets")
         assert reply() is not None
         touched[0] = garbage.COLLECT_AFTER_BYTES + 1
-        collector.collect_if_due()
+        api.get("/datasets")
         assert reply() is None
     finally:
         gc.enable()

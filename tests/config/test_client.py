@@ -117,7 +117,7 @@ def test_a_broken_download_leaves_the_output_alone(tmp_path, status, header, sai
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old.csv": "kept"}
 
 
-@pytest.mark.parametrize(("length", "largest"), [(1, 192), (100_000, 16)])
+@pytest.mark.parametrize(("length", "largest"), [(1, 200), (100_000, 25)])
 def test_a_list_is_read_whole_in_pages_that_suit_its_texts(monkeypatch, length, largest):
     items, sizes = [{"id": n, "text": "x" * length} for n in range(700)], []
 
