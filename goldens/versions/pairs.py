@@ -20,6 +20,12 @@ BOTH_SIDES = ", ".join(
     for side in ("old", "new")
     for name in ("revision_id", "finalized", "must_pass", "tags", "place")
 )
+# Those of one side that the other does not have, as they are, in the same place.
+ONLY = """
+SELECT '{side}' AS side, a.* FROM ({{{side}}}) a WHERE NOT EXISTS (
+  SELECT 1 FROM ({{{other}}}) b WHERE b.place = a.place AND b.revision_id = a.revision_id
+    AND b.finalized = a.finalized AND b.must_pass = a.must_pass AND b.tags = a.tags)
+"""
 # Paired by grouping: asked to join the two sides, SQLite may compare every row with every other.
 PAIRS = f"""
 SELECT pairs.*, CASE WHEN old_revision_id != new_revision_id THEN (
@@ -29,8 +35,7 @@ SELECT pairs.*, CASE WHEN old_revision_id != new_revision_id THEN (
     WHERE a.id = old_revision_id AND b.id = new_revision_id) ELSE {SAME} END
 FROM (
   SELECT golden_id, {BOTH_SIDES} FROM (
-    SELECT 'old' AS side, gone.* FROM ({{old}} EXCEPT {{new}}) gone UNION ALL
-    SELECT 'new', come.* FROM ({{new}} EXCEPT {{old}}) come
+    {ONLY.format(side="old", other="new")} UNION ALL {ONLY.format(side="new", other="old")}
   ) sides GROUP BY golden_id
 ) pairs ORDER BY COALESCE(new_place, old_place), golden_id
 """
