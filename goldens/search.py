@@ -10,7 +10,8 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.lookups import Regex
 
 from common.text import fold
 from goldens.fields import CUSTOM
@@ -18,6 +19,20 @@ from goldens.stored import Stored
 
 # Starts a text that is not all ASCII, so that a search in Korean skips the others unread.
 BEYOND_ASCII = "ZZ"
+
+
+class ThenRegex(Regex):
+    """`regex`, for the rows that a `has` before it has let through.
+
+    PostgreSQL tries first the condition with the fewest operators, so this has as many as `has`.
+    """
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, params = self.process_lhs(compiler, connection)
+        return f"regexp_instr({column}, %s) > 0", (*params, self.rhs)
+
+
+TextField.register_lookup(ThenRegex, "then_regex")
 
 
 def search_text(stored: Stored) -> str:
@@ -61,7 +76,7 @@ def matching(term: str, *, only_columns: list[dict[str, str]] | None = None) -> 
     if only_columns is None or "\0" in term:
         return found
     marks = "|".join(["Z", *(column["id"] for column in only_columns)])
-    return found & Q(revision__folded__regex=f"({marks})[^A-Z]*{re.escape(term)}")
+    return found & Q(revision__folded__then_regex=f"({marks})[^A-Z]*{re.escape(term)}")
 
 
 def holding(column_id: str, value: str) -> Q:
@@ -69,6 +84,5 @@ def holding(column_id: str, value: str) -> Q:
     if not value:
         return ~Q(revision__folded__has=column_id)
     start = column_id + fold(value)
-    return Q(revision__folded__has=start) & Q(
-        revision__folded__regex=f"{re.escape(start)}(?![^A-Z])"
-    )
+    whole = f"{re.escape(start)}(?![^A-Z])"
+    return Q(revision__folded__has=start) & Q(revision__folded__then_regex=whole)

@@ -58,6 +58,15 @@ def test_a_list_is_sorted_and_filtered(inputs, api, dataset, query, expected):
         assert inputs(**query, version="v1") == expected
 
 
+def test_only_a_columns_own_value_sorts_by_it(inputs, dataset):
+    values = {"z": "same", "y": "SAME", "x": "1E1", "w": "9", "v": "Same"}
+    add_goldens(
+        dataset,
+        *({"input": k, "custom_columns": {"Kind": v, "Next": k}} for k, v in values.items()),
+    )
+    assert inputs(sort="custom_columns.Kind") == "zyvwxbCa가"
+
+
 @pytest.mark.parametrize(
     "query",
     [{"sort": "context"}, {"sort": "custom_columns.Gone"}, {"column": "Gone"}, {"value": "x"}],
