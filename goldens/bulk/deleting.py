@@ -3,6 +3,7 @@
 from django.db.models import Window
 from django.db.models.functions import RowNumber
 
+from common.planner import note_growth
 from common.sql import execute
 from datasets.access import require_edit
 from datasets.locks import locked, note_changes, require_no_locking_run
@@ -13,7 +14,7 @@ from datasets.workspaces.audit import audit_record
 from goldens.batches import next_order
 from goldens.events import record
 from goldens.health.rules import rules_enforce
-from goldens.models import Event, GoldenQuerySet
+from goldens.models import Event, Golden, GoldenQuerySet
 
 APPEND = """
 UPDATE goldens_golden SET "order" = %s + back.place - 1 FROM ({}) back
@@ -28,6 +29,7 @@ def goldens_delete(*, actor: Actor, dataset: Dataset, goldens: GoldenQuerySet) -
         drafts = goldens.filter(finalized=False)
         record(actor, Event.Action.DELETED, drafts)
         deleted = drafts.update(order=None)
+        note_growth(Golden, deleted)
         note_changes(dataset, deleted, added=-deleted)
         if deleted:
             audit_record(actor=actor, action=Action.GOLDENS_DELETED, subject=dataset, count=deleted)
@@ -47,6 +49,7 @@ def goldens_restore(*, actor: Actor, dataset: Dataset, goldens: GoldenQuerySet) 
         select, params = places.query.sql_with_params()
         first = next_order(dataset)
         restored = execute(APPEND.format(select), [first, *params])
+        note_growth(Golden, restored, total=dataset.total_cases + restored)
         rules_enforce(dataset, dataset.goldens.filter(order__gte=first), are_edits=False)
         note_changes(dataset, restored, added=restored)
     return restored

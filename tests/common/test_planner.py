@@ -40,3 +40,16 @@ def test_every_id_compares_as_bytes_and_needs_no_index_for_like(db):
         assert cursor.fetchall() == [("C",)]
         cursor.execute("SELECT indexname FROM pg_indexes WHERE tablename = 'goldens_golden'")
         assert sorted(cursor.fetchall()) == [("goldens_golden_pkey",), ("one_per_place",)]
+
+
+def test_the_planner_learns_that_goldens_were_deleted_or_came_back(api, dataset, monkeypatch):
+    monkeypatch.setattr(planner, "MANY", 256)
+    add_goldens(dataset, *map(str, range(300)))
+    for action, share in (("delete", 1), ("restore", 0)):
+        ok(api.post(f"/datasets/{dataset.pk}/goldens/bulk", {"action": action, "filter": {}}))
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT null_frac FROM pg_stats WHERE tablename = %s AND attname = %s",
+                ["goldens_golden", "order"],
+            )
+            assert cursor.fetchone() == (share,)
