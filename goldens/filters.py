@@ -112,6 +112,7 @@ def narrowed(rows: Rows, dataset: Dataset, by: GoldenFilter, columns: list[dict[
         written = Revision.objects.filter(batch=by.batch)
         rows = rows.filter(**{f"{golden}__in": written.values("golden")})
     if by.search:
-        visible = columns if dataset.removed_column_ids else None
-        rows = rows.filter(matching(by.search, only_columns=visible))
+        shown = {column["id"] for column in columns}  # a version's may be other than today's
+        known = {*dataset.removed_column_ids, *(column["id"] for column in dataset.columns)}
+        rows = rows.filter(matching(by.search, shown=shown, hidden=known - shown))
     return rows

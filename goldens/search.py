@@ -7,11 +7,12 @@ match a search: Z starts a piece of a built-in field, and a custom value follows
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
-from django.db.models import Q, TextField
-from django.db.models.lookups import Regex
+from django.db.models import Q, TextField, Value
+from django.db.models.functions import StrIndex
+from django.db.models.lookups import Exact, LessThan, Regex
 
 from common.text import fold
 from goldens.fields import CUSTOM
@@ -68,15 +69,21 @@ def _texts(value: Any) -> Iterator[str]:
         yield from _texts([v for key, v in value.items() if not (is_turn and key == "role")])
 
 
-def matching(term: str, *, only_columns: list[dict[str, str]] | None = None) -> Q:
-    """Rows whose revision holds `term`. `only_columns` hides what removed columns left behind."""
+def matching(term: str, *, shown: Collection[str] = (), hidden: Collection[str] = ()) -> Q:
+    """Rows whose revision holds `term`. Of these column ids, the `hidden` ones' values never do."""
     term = fold(term)
     found = Q() if term.isascii() else Q(revision__folded__startswith=BEYOND_ASCII)
     found &= Q(revision__folded__has=term)
-    if only_columns is None or "\0" in term:
+    if not hidden or "\0" in term:
         return found
-    marks = "|".join(["Z", *(column["id"] for column in only_columns)])
-    return found & Q(revision__folded__then_regex=f"({marks})[^A-Z]*{re.escape(term)}")
+
+    def place(text: str) -> StrIndex:
+        return StrIndex("revision__folded", Value(text))
+
+    # Most hits come before any hidden value, which is much quicker to see than the pattern is.
+    early = Q(*(Q(LessThan(place(term), place(key))) | Q(Exact(place(key), 0)) for key in hidden))
+    pattern = f"({'|'.join(['Z', *shown])})[^A-Z]*{re.escape(term)}"
+    return found & (early | Q(revision__folded__then_regex=pattern))
 
 
 def holding(column_id: str, value: str) -> Q:

@@ -38,3 +38,18 @@ def test_search_finds_exactly_the_goldens_that_hold_the_text(api, dataset):
     dataset.refresh_from_db()
     ok(api.delete(f"{path}/columns/{dataset.columns[0]['id']}"), 204)
     check()
+
+
+def test_a_removed_column_hides_only_its_own_values(api, dataset):
+    add_goldens(
+        dataset,
+        {"input": "word before", "custom_columns": {"gone": "word"}},
+        {"input": "only there", "custom_columns": {"gone": "word", "kept": "other"}},
+        {"input": "after", "custom_columns": {"gone": "word", "kept": "word"}},
+        {"input": "word without"},
+    )
+    dataset.refresh_from_db()
+    path = f"/datasets/{dataset.pk}"
+    ok(api.delete(f"{path}/columns/{dataset.columns[0]['id']}"), 204)
+    found = ok(api.get(f"{path}/goldens", search="word"))["results"]
+    assert [golden["input"] for golden in found] == ["word before", "after", "word without"]
