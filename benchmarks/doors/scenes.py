@@ -6,6 +6,7 @@ from typing import NamedTuple
 from benchmarks.doors import shapes
 from benchmarks.doors.tours import (
     admin,
+    backups,
     datasets,
     editor,
     files,
@@ -36,6 +37,7 @@ TOURS: list[Tour] = [
     uploads.uploading,
     admin.admin,
     datasets.copying,
+    backups.backups,
 ]
 
 
@@ -83,16 +85,12 @@ def fill(at: Visit, scene: Scene) -> None:
         server.finish("imports", server.post(at.dataset, "imports", csv=data))
 
     load(shapes.as_csv([scene.shape(0)]))  # The first import also loads its libraries.
-    first = at.call("GET", "goldens")["results"][0]["id"]
-    rest, notes = shapes.as_csv(map(scene.shape, range(1, scene.size))), map(str, range(10**9))
-
-    def edit() -> None:
-        at.call("PATCH", f"goldens/{first}", {"comments": next(notes)})
+    rest = shapes.as_csv(map(scene.shape, range(1, scene.size)))
 
     def is_whole(_result: None) -> bool:
         return server.count(at.dataset) == scene.size
 
-    with at.watching("import CSV", "edit", edit):
+    with at.watching("import CSV", "edit", at.editor()):
         at.time("import CSV", REST, lambda: load(rest), is_whole, grows=True, once=True)
     if scene.crowd:
         scene.crowd(at)

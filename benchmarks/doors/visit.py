@@ -1,6 +1,7 @@
 """One visit to a filled server. Each method times one wait, and checks what came of it."""
 
 import contextlib
+import itertools
 import json
 import threading
 import time
@@ -128,6 +129,11 @@ class Visit:
             grows=grows,
             once=True,
         )
+
+    def editor(self) -> Callable[[], object]:
+        """Somebody who changes the first golden each time."""
+        first, notes = self.call("GET", "goldens")["results"][0]["id"], map(str, itertools.count())
+        return lambda: self.call("PATCH", f"goldens/{first}", {"comments": next(notes)})
 
     @contextlib.contextmanager
     def watching(

@@ -29,4 +29,5 @@ def copying(at: Visit) -> None:
     if at.is_patient:
         copy = at.write("duplicate", "POST duplicate", {}, grows=True, total_cases=at.size)
         purge = f"DELETE /datasets/{copy['id']}?permanent=true"
-        at.write("delete a dataset for good", purge, grows=True)
+        with at.watching("delete a dataset for good", "edit", at.editor()):
+            at.write("delete a dataset for good", purge, grows=True)

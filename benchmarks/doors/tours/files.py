@@ -18,6 +18,7 @@ COUNTERS = {
     "xlsx": lambda data: ZipFile(io.BytesIO(data)).read(SHEET).count(b"</row>") - 1,
 }
 EXCEL_CELL = 32_767
+LARGEST_IMPORT = 2**30  # which a million goldens pass as JSON
 
 
 def files(at: Visit) -> None:
@@ -46,7 +47,7 @@ def files(at: Visit) -> None:
             grows=True,
             once=True,
         )
-        if at.is_patient:
+        if at.is_patient and len(data) <= LARGEST_IMPORT:
             other = server.create("datasets", name, kind=dataset["kind"])
             again = partial(load, other, data)
             label = f"import the {name.upper()} export"
@@ -73,25 +74,23 @@ def sdk(at: Visit) -> None:
 
 
 def commands(at: Visit) -> None:
-    file, backup = at.server.home / "pulled.jsonl", at.server.home / "backup.zip"
+    file = at.server.home / "pulled.csv"
 
-    def pull(name: str, count: int, *options: str, grows: bool) -> None:
+    def pull(name: str, count: int, *options: str) -> None:
         arguments = ("pull", "--dataset", "main", "--output", str(file), *options)
         at.time(
             name,
             COMMAND,
             lambda: at.server.manage(*arguments),
-            lambda _output: COUNTERS["jsonl"](file.read_bytes()) == count,
-            grows=grows,
+            lambda _output: COUNTERS["csv"](file.read_bytes()) == count,
+            grows=True,
         )
 
     at.command("start-up", "pull", "--help", prints="--dataset")
-    pull("pull one, by search", 1, "--search", shapes.NEEDLE, grows=True)
+    pull("pull one, by search", 1, "--search", shapes.NEEDLE)
     update = ("push", str(file), "--dataset", "main", "--mode", "update")
     at.command("push one, as an update", *update, prints="1 unchanged")
     if at.is_patient:
-        pull("pull", at.size, grows=True)
+        pull("pull", at.size)
         at.command("push all, as an update", *update, prints=f"{at.size:,} unchanged", grows=True)
-        at.command("backup", "backup", str(backup), prints="Wrote", grows=True)
-        backup.unlink()
     file.unlink()
