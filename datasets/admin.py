@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from common.errors import Invalid
 from datasets import services
 from datasets.models import Dataset, DatasetUserPermission, Hold
+from datasets.purging import dataset_purge
 from datasets.selectors import dataset_editors
 from datasets.workspaces.admin.base import (
     NoAdding,
@@ -65,7 +66,7 @@ class DatasetAdmin(NoAdding, ServiceAdmin[Dataset]):
         services.dataset_update(actor=actor, dataset=obj, **changes)
 
     def delete_model(self, request: HttpRequest, obj: Dataset) -> None:
-        services.dataset_purge(actor=operator(request), dataset=obj)
+        dataset_purge(actor=operator(request), dataset=obj)
 
     def describe_deletion(self, thing: Dataset) -> str:
         return _("%(name)s, for good, with its goldens, history and runs") % {"name": thing}

@@ -7,6 +7,7 @@ from common.api.schema import page_of
 from common.api.views import paged, validated
 from common.paging import paginate
 from datasets import services
+from datasets.purging import dataset_purge
 from datasets.selectors import dataset_get, dataset_list
 from datasets.serializers import (
     DatasetChangeSerializer,
@@ -56,7 +57,7 @@ class DatasetView(APIView):
         """Move a dataset to the trash, or with `permanent` delete it for good."""
         actor = actor_of(request)
         permanent = validated(DatasetDeletionSerializer, request.query_params)["permanent"]
-        delete = services.dataset_purge if permanent else services.dataset_trash
+        delete = dataset_purge if permanent else services.dataset_trash
         delete(actor=actor, dataset=dataset_get(actor, dataset_id, in_trash_too=permanent))
         return Response(status=204)
 

@@ -24,7 +24,7 @@ def locked(dataset: Dataset, *, in_trash_too: bool = False) -> Iterator[None]:
     """A transaction in which `dataset` is up to date and nobody else changes it."""
     with transaction.atomic():
         fresh = FOR_UPDATE.first(dataset.pk)
-        if fresh is None or (fresh.deleted_at and not in_trash_too):
+        if fresh is None or fresh.purged_at or (fresh.deleted_at and not in_trash_too):
             raise NotFound
         for field in Dataset._meta.fields:
             setattr(dataset, field.attname, getattr(fresh, field.attname))

@@ -34,6 +34,7 @@ class Dataset(Scoped):
     created_at = models.DateTimeField(_("created at"), auto_now_add=True)
     updated_at = models.DateTimeField(_("updated at"), default=timezone.now, editable=False)
     deleted_at = models.DateTimeField(_("deleted at"), null=True, editable=False)
+    purged_at = models.DateTimeField(null=True, editable=False)  # see `purging`
 
     objects = ScopedQuerySet["Dataset"].as_manager()
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.dispatch import receiver
 
 from datasets.models import Dataset, DatasetUserPermission
-from datasets.services import dataset_purge
+from datasets.purging import dataset_purge
 from datasets.workspaces.actor import Actor
 from datasets.workspaces.models import User, Workspace
 from datasets.workspaces.signals import member_leaving, workspace_deleting

@@ -25,7 +25,8 @@ def dataset_list(
     trashed: bool = False,
 ) -> QuerySet[Dataset]:
     """Newest first."""
-    datasets = Dataset.objects.listed_for(actor, scope).filter(deleted_at__isnull=not trashed)
+    datasets = Dataset.objects.listed_for(actor, scope)
+    datasets = datasets.filter(deleted_at__isnull=not trashed, purged_at=None)
     if search:
         datasets = datasets.filter(folded__has=fold(search))
     if kind:
@@ -41,7 +42,7 @@ def dataset_get(actor: Actor, dataset_id: str, *, in_trash_too: bool = False) ->
         dataset = Dataset.objects.filter(pk=dataset_id).first()
     else:
         dataset = WITHIN.first(dataset_id, owners_for(actor), [*actor.grants])
-    if dataset is None or (dataset.deleted_at and not in_trash_too):
+    if dataset is None or dataset.purged_at or (dataset.deleted_at and not in_trash_too):
         raise NotFound
     return dataset
 

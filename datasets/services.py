@@ -12,7 +12,6 @@ from datasets.aliases import alias_checked, alias_free
 from datasets.locks import locked, require_no_run
 from datasets.models import EDIT, Dataset, Kind
 from datasets.selectors import known_kind, people_named
-from datasets.signals import dataset_purging
 from datasets.workspaces.actions import Action
 from datasets.workspaces.actor import Actor
 from datasets.workspaces.audit import audit_record
@@ -133,13 +132,3 @@ def dataset_restore(*, actor: Actor, dataset: Dataset) -> Dataset:
         dataset.save(update_fields=["deleted_at", "alias"])
         audit_record(actor=actor, action=Action.RESTORED, subject=dataset)
     return dataset
-
-
-def dataset_purge(*, actor: Actor, dataset: Dataset) -> None:
-    """Delete for good, with all that the other apps keep for it."""
-    with locked(dataset, in_trash_too=True):
-        require_manage(actor, dataset)
-        require_no_run(dataset)
-        audit_record(actor=actor, action=Action.DELETED, subject=dataset, kind="dataset")
-        dataset_purging.send(Dataset, dataset=dataset)
-        Dataset.objects.filter(pk=dataset.pk).delete()

@@ -3,8 +3,9 @@ from typing import Any
 from django.dispatch import receiver
 
 from common.jobs.models import Status
+from common.steps import delete_in_steps
 from datasets.models import Dataset
-from datasets.signals import dataset_purging
+from datasets.signals import dataset_emptying
 from evalruns.erasing import erase_from_results
 from evalruns.health import suspects_from_runs
 from evalruns.models import Detail, Origin, Result, Run
@@ -22,7 +23,7 @@ def outdate_findings(run: Run, **signal: Any) -> None:
         check_outdate(run.dataset_id)
 
 
-@receiver(dataset_purging)
-def purge_details(*, dataset: Dataset, **signal: Any) -> None:
-    """What the dataset's cascade does not reach."""
-    Detail.objects.filter(result__in=Result.objects.filter(run__dataset=dataset)).delete()
+@receiver(dataset_emptying)
+def delete_results(*, dataset: Dataset, **signal: Any) -> None:
+    results = Result.objects.filter(run__dataset=dataset)
+    delete_in_steps(results, lambda keys: Detail.objects.filter(result__in=keys))

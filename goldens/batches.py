@@ -21,6 +21,7 @@ from common.ids import new_id
 from common.planner import note_growth
 from common.provisional import Provisional
 from common.sql import execute, insert_rows
+from common.steps import delete_in_steps
 from datasets.locks import locked, note_changes, require_no_locking_run
 from datasets.models import Dataset
 from datasets.workspaces.actor import Actor
@@ -41,7 +42,6 @@ PROGRESS_EVERY = 5000
 PAUSE_SECONDS = 0.001
 ABANDONED_AFTER = timedelta(hours=1)
 DISCARDED = datetime(2000, 1, 1, tzinfo=UTC)  # as `touched_at`: never to be published
-DISCARD_AT_ONCE = 5000
 
 REVISION_COLUMNS = (
     "golden_id", "parent_id", "number", "position", "digest", "folded", "content",
@@ -266,11 +266,7 @@ def batch_discard(batch_id: str) -> None:
         return
     # Should the id be used again by a job that starts over, its revisions are not ours to remove.
     staged = Revision.objects.filter(batch__in=batch.filter(touched_at=DISCARDED).values("pk"))
-    while True:
-        started = time.monotonic()
-        if not Revision.objects.filter(pk__in=staged.values("pk")[:DISCARD_AT_ONCE]).delete()[0]:
-            break
-        time.sleep(time.monotonic() - started)  # Other writers get half of the time.
+    delete_in_steps(staged)
     batch.filter(touched_at=DISCARDED).delete()
 
 

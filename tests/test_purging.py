@@ -1,13 +1,18 @@
 """Deleting a dataset permanently leaves nothing of it, in any table of any app or in any file."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 from django.apps import apps
 
+from common import steps
+from datasets import purging
+from datasets.models import Dataset
 from datasets.workspaces.actor import Actor
 from goldens.batches import Batch, NewState
-from tests.clients import Api, ok
+from goldens.models import Revision
+from tests.clients import Api, ok, refused
 from tests.evalruns.factories import SuiteFactory
 from tests.evalruns.fakes import FakeServer
 from tests.evalruns.runs.helpers import finish, results, start
@@ -94,7 +99,8 @@ def receiver(settings):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_nothing_is_left(api, owner, teammate, person, receiver, settings, tmp_path):
+def test_nothing_is_left(api, owner, teammate, person, receiver, settings, tmp_path, monkeypatch):
+    monkeypatch.setattr(steps, "AT_ONCE", 3)
     backend = {"BACKEND": "django.core.files.storage.FileSystemStorage"}
     settings.STORAGES = settings.STORAGES | {
         "default": backend | {"OPTIONS": {"location": tmp_path}}
@@ -115,3 +121,20 @@ def test_nothing_is_left(api, owner, teammate, person, receiver, settings, tmp_p
     ok(api.delete(f"/datasets/{dataset.pk}?permanent=true"), 204)
     work()  # The erasure still has the database's files to clear.
     assert everything(tmp_path) == before
+
+
+def test_what_a_dead_process_left_is_out_of_reach_and_then_goes(api, dataset, monkeypatch):
+    add_goldens(dataset, "a", "b")
+    path = f"/datasets/{dataset.pk}"
+    # A test's transaction never commits, so this gets no further than a process that died then.
+    ok(api.delete(f"{path}?permanent=true"), 204)
+    purging.purges_finish()  # which leaves time to a process that is still at it
+    assert Revision.objects.count() == 2
+
+    assert ok(api.get("/datasets", trashed="true"))["count"] == 0
+    for reply in (api.get(path), api.post(f"{path}/restore"), api.delete(f"{path}?permanent=true")):
+        refused(reply, 404)
+
+    monkeypatch.setattr(purging, "ABANDONED_AFTER", timedelta())
+    purging.purges_finish()
+    assert (Dataset.objects.count(), Revision.objects.count()) == (0, 0)

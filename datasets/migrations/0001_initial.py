@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                     "deleted_at",
                     models.DateTimeField(editable=False, null=True, verbose_name="deleted at"),
                 ),
+                ("purged_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "owner",
                     models.ForeignKey(

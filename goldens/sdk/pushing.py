@@ -14,8 +14,9 @@ from datasets.access import require_edit
 from datasets.aliases import alias_clean
 from datasets.locks import locked, require_no_locking_run
 from datasets.models import Dataset, Kind
+from datasets.purging import dataset_purge
 from datasets.selectors import dataset_list
-from datasets.services import dataset_create, dataset_purge
+from datasets.services import dataset_create
 from datasets.workspaces.actor import Actor
 from datasets.workspaces.scopes import natural_scope
 from goldens.batches import Batch, batch_discard

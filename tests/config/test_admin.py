@@ -127,6 +127,7 @@ def test_a_renamed_and_transferred_dataset_is_found_by_its_new_name(
     assert (found["owner"], found["total_cases"]) == ("teammate", 3)
 
 
+@pytest.mark.django_db(transaction=True)
 def test_trash_restore_recount_and_delete(operator, api, dataset, goldens):
     url = f"/datasets/{dataset.pk}"
     operator.act("datasets_dataset", "trash", dataset.pk)

@@ -81,6 +81,7 @@ def test_leaving_ends_grants_assignments_and_tokens(api, dataset, teammate, memb
     assert ok(api.get(f"/datasets/{theirs.pk}"))["owner"] == "teammate"
 
 
+@pytest.mark.django_db(transaction=True)
 def test_deleting_a_workspace_leaves_only_personal_things(head, api, owner, workspace):
     ok(api.post("/datasets/samples", {"scope": "workspace"}), 201)
     SuiteFactory(owner=owner, target=TargetFactory(owner=owner))

@@ -202,6 +202,7 @@ def test_an_alert_stops_when_its_person_loses_the_right(
     assert len(receiver.calls) == 1
 
 
+@pytest.mark.django_db(transaction=True)
 def test_alerts_go_with_the_dataset(api, dataset, add_alert, receiver, cancelled_run):
     at, alert = f"/datasets/{dataset.pk}", add_alert()
     ok(api.post(f"{at}/duplicate"), 201)

@@ -155,6 +155,7 @@ def test_the_end_is_signalled_with_the_final_counts(api, dataset, suite):
     assert seen == [(Status.SUCCEEDED, 2), (Status.CANCELLED, 0)]
 
 
+@pytest.mark.django_db(transaction=True)
 def test_results_go_with_their_run_and_their_dataset(api, dataset, suite):
     quiz(dataset, 2)
     first = start(api, dataset, suite)

@@ -108,6 +108,7 @@ def test_pause_resume_change_and_delete(at, api, dataset, suite):
     assert Run.objects.count() == 1
 
 
+@pytest.mark.django_db(transaction=True)
 def test_it_rests_while_its_dataset_is_in_the_trash(at, api, dataset, suite):
     quiz(dataset, 1)
     hourly(api, dataset, suite)

@@ -185,6 +185,7 @@ def test_a_prompt_among_the_hyperparameters_is_recorded_as_its_text(sdk, api):
 
 
 @pytest.mark.parametrize("what", ["run", "dataset"])
+@pytest.mark.django_db(transaction=True)
 def test_a_runs_images_and_text_go_with_it(sdk, api, dataset, what):
     mapping = {"a": PNG, "b": {"dataBase64": "aGk=", "filename": "terms.pdf"}}
     run_id = upload(

@@ -224,6 +224,7 @@ def test_comments_stay_open_on_a_finalized_golden(lead, first, alone):
     refused(lead.get(path), 404)
 
 
+@pytest.mark.django_db(transaction=True)
 def test_deleting_for_good_leaves_no_row(lead, first, alone):
     ok(first.decide(alone, "reject"))
     ok(first.post(first.url(alone, "/comments"), {"text": "No"}), 201)

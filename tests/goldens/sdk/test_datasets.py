@@ -74,6 +74,7 @@ def test_a_rewritten_column_name_finds_its_column(sdk, dataset):
 
 
 @pytest.mark.parametrize("alias", ["Returns", "new"])
+@pytest.mark.django_db(transaction=True)
 def test_one_bad_golden_adds_nothing(sdk, dataset, alias, monkeypatch):
     monkeypatch.setattr(batches, "FULL_AT_ROWS", 2)
     goldens = [{"input": "Q", "customColumnKeyValues": {"Tier": "1"}}] * 5 + [{"input": " "}]
