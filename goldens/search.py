@@ -25,12 +25,12 @@ BEYOND_ASCII = "ZZ"
 class ThenRegex(Regex):
     """`regex`, for the rows that a `has` before it has let through.
 
-    PostgreSQL tries first the condition with the fewest operators, so this has as many as `has`.
+    PostgreSQL tries first the condition with the fewest operators, so this has more than `has`.
     """
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, params = self.process_lhs(compiler, connection)
-        return f"regexp_instr({column}, %s) > 0", (*params, self.rhs)
+        return f"({column} ~ %s)::integer > 0", (*params, self.rhs)
 
 
 TextField.register_lookup(ThenRegex, "then_regex")
