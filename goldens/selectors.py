@@ -28,9 +28,10 @@ STATE = ("id", "order", "revision", "finalized", "assignees", "tags", "must_pass
 ALL = GoldenFilter()
 GOLDEN = Prepared(lambda dataset, key: Golden.objects.live().filter(dataset=dataset, pk=key))
 REVISION = Prepared(lambda key: Revision.objects.filter(pk=key).defer("folded"))
+# As a join, PostgreSQL would set up a hash table for each golden.
 ASSIGNEES = """
-SELECT {}(u.username, ' ') FROM review_assignment a JOIN workspaces_user u ON u.id = a.user_id
-WHERE a.golden_id = goldens_golden.id
+SELECT {}((SELECT username FROM workspaces_user u WHERE u.id = a.user_id), ' ')
+FROM review_assignment a WHERE a.golden_id = goldens_golden.id
 """
 # A page of the whole dataset is counted from the nearer end. The total is read in the same
 # statement, lest a golden that was added meanwhile shift the page.
