@@ -1,11 +1,13 @@
 """The goldens that differ between two versions, paired and sorted by the database."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db import connection
 
 from common import json
+from common.portions import portions_of
 from datasets.models import Dataset
 from goldens.models import Revision, Version
 
@@ -86,14 +88,19 @@ def _row(golden_id: str, state: tuple[Any, ...]) -> Row | None:
 
 def _real(pairs: list[tuple[Any, Any, int]]) -> Iterator[Difference]:
     # The same values may be written in another order, but then at the same length.
-    texts = revision_texts(row for *rows, text in pairs if text == SAME_LENGTH for row in rows)
+    doubtful = [(old, new) for old, new, text in pairs if text == SAME_LENGTH]
+    texts = chain.from_iterable(portions_of(doubtful, AT_ONCE, _both_texts))
     for old, new, text in pairs:
         if text == SAME_LENGTH:
-            one, other = json.decode(texts[old.revision_id]), json.decode(texts[new.revision_id])
-            text = SAME if json.same(one, other) else OTHER
+            text = SAME if json.same(*map(json.decode, next(texts))) else OTHER
         in_content = text == OTHER or not (old and new)
         if in_content or old[2:5] != new[2:5]:  # finalized, must_pass and tags
             yield Difference(old, new, in_content)
+
+
+def _both_texts(pairs: list[tuple[Row, Row]]) -> list[tuple[str, str]]:
+    texts = revision_texts(chain.from_iterable(pairs))
+    return [(texts[old.revision_id], texts[new.revision_id]) for old, new in pairs]
 
 
 def revision_texts(rows: Iterable[Any]) -> dict[int, str]:

@@ -54,6 +54,19 @@ def test_a_bulk_action(api, dataset, path, held):
     assert pairs(goldens(other)) == PAIRS
 
 
+def test_comparing_texts_of_the_same_length(api, path, held):
+    def rename(name):
+        naming = {"action": "set", "filter": {}, "field": "name", "value": name}
+        ok(api.post(f"{path}/goldens/bulk", naming))
+
+    rename("one")
+    version = ok(api.post(f"{path}/versions"), 201)["id"]
+    rename("two")
+    held.clear()
+    assert ok(api.get(f"{path}/versions/{version}/diff"))["changed"] == len(ROWS)
+    assert held[0] == 16 and set(held[1:]) == {1}
+
+
 def test_restoring_a_version(api, dataset, path, held):
     version = ok(api.post(f"{path}/versions"), 201)["id"]
     shorten = {"action": "set", "filter": {}, "field": "expected_output", "value": "short"}
