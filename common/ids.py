@@ -21,7 +21,7 @@ class IdConverter(StringConverter):
     regex = "[0-9a-f]{22,32}"
 
 
-class IdField(models.CharField):  # type: ignore[type-arg]
+class IdField(models.CharField):
     """For every column that holds an id, since an index serves only joins in its own collation."""
 
     def __init__(self, **options: Any) -> None:
