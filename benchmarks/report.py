@@ -22,13 +22,18 @@ class Cell:
     def median(self) -> float:
         return statistics.median(self.samples)
 
-    def __str__(self) -> str:
+    @property
+    def brief(self) -> str:
         if self.note:
             return self.note
-        median, count = self.median, len(self.samples)
         if self.unit == "MB":
-            return f"{median:,.0f} MB"
-        text = f"{median * 1000:.3g} ms" if median < 0.9995 else f"{median:.3g} s"
+            return f"{self.median:,.0f} MB"
+        return f"{self.median * 1000:.3g} ms" if self.median < 0.9995 else f"{self.median:.3g} s"
+
+    def __str__(self) -> str:
+        if self.note or self.unit == "MB":
+            return self.brief
+        text, median, count = self.brief, self.median, len(self.samples)
         spread = statistics.median(abs(sample - median) for sample in self.samples) / median
         return f"{text} (n=1)" if count == 1 else f"{text} ±{spread:.0%} (n={count})"
 

@@ -19,7 +19,7 @@ from benchmarks.report import Cell, Results
 from benchmarks.timing import Bench
 
 SCENES = {scene.name: scene for scene in SIZES + SHAPES}
-TOUR_NAMES = list({tour.__name__: 0 for scene in SCENES.values() for tour in scene.tours})
+TOUR_NAMES = sorted({tour.__name__ for scene in SCENES.values() for tour in scene.tours})
 BUDGET = 0.5  # seconds, after which a wait is not repeated
 
 

@@ -1,6 +1,7 @@
 """What a server is filled with, and which tours are taken through it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from benchmarks.doors import shapes
@@ -18,10 +19,11 @@ from benchmarks.doors.tours import (
     versions,
 )
 from benchmarks.doors.visit import REST, Visit
+from benchmarks.timing import check
 
 Tour = Callable[[Visit], None]
 
-# In order. Each leaves the dataset with the goldens that it had, as drafts.
+# In order. Each leaves the dataset with the goldens that it had, unfinalized.
 TOURS: list[Tour] = [
     health.checking,
     datasets.listing,
@@ -76,21 +78,15 @@ SHAPES = [
 def fill(at: Visit, scene: Scene) -> None:
     """Import the goldens while somebody edits the first. A kept server has them already."""
     if kept := at.call("GET", "/datasets?alias=main")["results"]:
+        check(kept[0]["total_cases"] == scene.size, "this kept scene is not whole: delete it")
         at.dataset = kept[0]["id"]
         return
-    server, kind = at.server, "multi_turn" if at.prompt == "scenario" else "single_turn"
-    at.dataset = server.create("datasets", "main", kind=kind)
-
-    def load(data: bytes) -> None:
-        server.finish("imports", server.post(at.dataset, "imports", csv=data))
-
+    kind = "multi_turn" if at.prompt == "scenario" else "single_turn"
+    at.dataset = at.server.create("datasets", "main", kind=kind)
+    load = partial(at.server.load, at.dataset)
     load(shapes.as_csv([scene.shape(0)]))  # The first import also loads its libraries.
     rest = shapes.as_csv(map(scene.shape, range(1, scene.size)))
-
-    def is_whole(_result: None) -> bool:
-        return server.count(at.dataset) == scene.size
-
     with at.watching("import CSV", "edit", at.editor()):
-        at.time("import CSV", REST, lambda: load(rest), is_whole, grows=True, once=True)
+        at.time("import CSV", REST, partial(load, rest), scene.size.__eq__, grows=True, once=True)
     if scene.crowd:
         scene.crowd(at)

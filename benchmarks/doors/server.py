@@ -25,7 +25,7 @@ class Server(Goldbench):
     def __init__(self, database: str) -> None:
         super().__init__()
         self.python, self.database = Path(sys.executable), database
-        self.token = ""
+        self.token = self.cookie = self.admin_cookie = ""  # from `create_account`
 
     def environment(self) -> dict[str, str]:
         client = {"GOLDBENCH_URL": self.url, "GOLDBENCH_TOKEN": self.token}
@@ -45,6 +45,11 @@ class Server(Goldbench):
             return self.request(method, path, value)
         finally:
             self.headers = own
+
+    def load(self, dataset: str, data: bytes, *form: tuple[str, str]) -> int:
+        """Import a file. Gives the number of goldens after it."""
+        self.finish("imports", self.post(dataset, "imports", form=form, csv=data))
+        return self.count(dataset)
 
     def admin(self, path: str) -> str:
         return self.send({"Cookie": self.admin_cookie}, "GET", path).decode()

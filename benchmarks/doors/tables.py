@@ -40,5 +40,4 @@ def _table(waits: Sequence[Wait], results: Results, scenes: Sequence[Scene]) -> 
 def _shown(cell: Cell | None, is_steep: bool) -> str:
     if cell is None:
         return "-"
-    text = str(cell).split(" ±")[0].split(" (")[0]
-    return f"**{text}, too steep**" if is_steep else text
+    return f"**{cell.brief}, too steep**" if is_steep else cell.brief

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from playwright.sync_api import Page
@@ -19,6 +20,9 @@ from benchmarks.timing import Bench, check
 
 PAGE, REST, SDK, COMMAND, ADMIN = "page", "REST", "SDK", "command", "admin"
 HUGE = 1_000_000
+PAGE_SIZE = 50
+
+Check = Callable[[Any], object]
 
 
 class Wait(NamedTuple):
@@ -61,7 +65,7 @@ class Visit:
         name: str,
         door: str,
         operation: Callable[[], Any],
-        is_right: Callable[[Any], object],
+        is_right: Check,
         *,
         grows: bool = False,
         once: bool = False,
@@ -74,9 +78,20 @@ class Visit:
             lambda _i, got: check(is_right(got), f"wrong result: {str(got)[:300]}"),
         )
 
-    def read(self, name: str, path: str, /, *, grows: bool = False, **wanted: object) -> Any:
-        """A GET, whose reply has the `wanted` values."""
-        return self.time(name, REST, lambda: self.call("GET", path), having(wanted), grows=grows)
+    def read(
+        self,
+        name: str,
+        path: str,
+        is_right: Check | None = None,
+        /,
+        *,
+        grows: bool = False,
+        once: bool = False,
+        **wanted: object,
+    ) -> Any:
+        """A GET, whose reply passes `is_right`, or else has the `wanted` values."""
+        get = partial(self.call, "GET", path)
+        return self.time(name, REST, get, is_right or having(wanted), grows=grows, once=once)
 
     def write(
         self,
@@ -99,8 +114,18 @@ class Visit:
             once=True,
         )
 
+    def delete(self, name: str, path: str, *, grows: bool = False) -> None:
+        def is_gone(_reply: None) -> bool:
+            try:
+                self.call("GET", path.partition("?")[0])
+            except RuntimeError as refusal:
+                return "NOT_FOUND" in str(refusal)
+            return False
+
+        self.time(name, REST, partial(self.call, "DELETE", path), is_gone, grows=grows, once=True)
+
     def bulk(self, name: str, action: str, count: int, **arguments: object) -> None:
-        """A bulk action that changes `count` goldens: by default, all of them."""
+        """A bulk action that changes `count` goldens: by default all, and then it may grow."""
         value = {"action": action, **({} if "ids" in arguments else {"filter": {}}), **arguments}
         self.write(name, "POST goldens/bulk", value, grows="filter" in value, changed=count)
 
@@ -120,15 +145,14 @@ class Visit:
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         return True
 
-    def command(self, name: str, *arguments: str, prints: str, grows: bool = False) -> None:
-        self.time(
-            name,
-            COMMAND,
-            lambda: self.server.manage(*arguments),
-            lambda output: prints in output,
-            grows=grows,
-            once=True,
-        )
+    def admin(self, name: str, path: str, shown: str, *, grows: bool = False) -> str:
+        get = partial(self.server.admin, path)
+        return self.time(name, ADMIN, get, lambda page: shown in page, grows=grows) or ""
+
+    def command(self, name: str, *arguments: str, is_right: Check, grows: bool = False) -> None:
+        """`is_right` gets what it printed."""
+        run = partial(self.server.manage, *arguments)
+        self.time(name, COMMAND, run, is_right, grows=grows, once=True)
 
     def editor(self) -> Callable[[], object]:
         """Somebody who changes the first golden each time."""
@@ -167,5 +191,9 @@ class Visit:
         return str(wait)
 
 
-def having(wanted: dict[str, object]) -> Callable[[Any], bool]:
+def having(wanted: dict[str, object]) -> Check:
     return lambda reply: all(reply[key] == value for key, value in wanted.items())
+
+
+def saying(words: str) -> Check:
+    return lambda printed: words in printed

@@ -1,9 +1,8 @@
 import html
 import re
-from functools import partial
 
 from benchmarks.doors.shapes import NEEDLE
-from benchmarks.doors.visit import ADMIN, Visit
+from benchmarks.doors.visit import Visit
 from benchmarks.timing import check
 
 LIST = re.compile(r'<th scope="row"[^>]*>\s*<a href="(/admin/\w+/(\w+)/)"')
@@ -13,11 +12,7 @@ COUNTS_GOLDENS = {"golden", "assignment"}
 
 def admin(at: Visit) -> None:
     """Every list that the index links to, and the page of its first row."""
-
-    def read(name: str, path: str, shown: str, grows: bool = False) -> str:
-        get = partial(at.server.admin, path)
-        return at.time(name, ADMIN, get, lambda page: shown in page, grows=grows) or ""
-
+    read = at.admin
     lists = LIST.findall(read("the index", "/admin/", "/admin/goldens/golden/"))
     check(lists, "the index links to no list")
     for path, model in lists:

@@ -1,13 +1,20 @@
-from benchmarks.doors.visit import Visit
+from benchmarks.doors.visit import Visit, saying
 
 
 def backups(at: Visit) -> None:
     if not at.is_patient:
         return
     server, file = at.server, at.server.home / "backup.zip"
-    at.command("backup", "backup", str(file), prints="Wrote", grows=True)
+    at.command("backup", "backup", str(file), is_right=saying("Wrote"), grows=True)
     server.stop()
-    at.command("restore a backup", "restore", str(file), "--replace", prints="Restored", grows=True)
+    at.command(
+        "restore a backup",
+        "restore",
+        str(file),
+        "--replace",
+        is_right=saying("Restored"),
+        grows=True,
+    )
     file.unlink()
     server.start(server.home)
-    at.read("the last page, once restored", f"goldens?page={at.size // 50}", next=None, grows=True)
+    at.read("first page, once restored", "goldens", count=at.size)

@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.adapters.goldbench import API
 from benchmarks.doors.tours.files import COUNTERS
-from benchmarks.doors.visit import REST, Visit
+from benchmarks.doors.visit import PAGE_SIZE, REST, Visit
 
 
 def comparing(at: Visit, worse: str, better: str) -> None:
@@ -13,12 +13,12 @@ def comparing(at: Visit, worse: str, better: str) -> None:
     path, query, broke = f"/runs/{worse}/comparison", f"baseline={better}", at.size // 10
     verdict: dict[str, Any] = {"verdict": "worse", "compared": at.size, "broke": broke}
     with at.watching("compare", "list", partial(at.call, "GET", "runs")):
-        at.write("compare two runs", f"GET {path}?{query}", grows=True, **verdict)
+        at.read("compare two runs", f"{path}?{query}", grows=True, once=True, **verdict)
     at.read("a comparison, again", f"{path}?{query}", **verdict)
     at.open("a comparison", f"{path}?{query}", ".difference")
     for name, more in (
         ("first page", ""),
-        ("last page", f"page={-(-broke // 50)}"),
+        ("last page", f"page={-(-broke // PAGE_SIZE)}"),
         ("in a slice", "within=column:category:rare"),
     ):
         at.read(f"differences, {name}", f"{path}/goldens?{query}&{more}", count=broke)

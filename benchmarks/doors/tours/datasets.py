@@ -1,3 +1,5 @@
+from operator import itemgetter
+
 from benchmarks.doors.visit import Visit
 
 MANY = 2000
@@ -14,7 +16,7 @@ def add_datasets(at: Visit) -> None:
 
 
 def listing(at: Visit) -> None:
-    at.read("list datasets", "/datasets", previous=None)
+    at.read("list datasets", "/datasets", itemgetter("results"))
     at.read("search datasets", "/datasets?search=MAIN", count=1)
     at.read("one dataset", "", total_cases=at.size)
     at.open("list datasets", "/datasets", "tbody tr")
@@ -23,11 +25,11 @@ def listing(at: Visit) -> None:
 
 
 def copying(at: Visit) -> None:
-    at.write("trash a dataset", "DELETE")
+    at.delete("trash a dataset", at.url)
     at.open("the trash", "/trash", "tbody tr")
     at.write("restore a dataset", "POST restore", total_cases=at.size)
     if at.is_patient:
         copy = at.write("duplicate", "POST duplicate", {}, grows=True, total_cases=at.size)
-        purge = f"DELETE /datasets/{copy['id']}?permanent=true"
+        purge = f"/datasets/{copy['id']}?permanent=true"
         with at.watching("delete a dataset for good", "edit", at.editor()):
-            at.write("delete a dataset for good", purge, grows=True)
+            at.delete("delete a dataset for good", purge, grows=True)

@@ -1,9 +1,8 @@
 import secrets
 from typing import Any
 
-from benchmarks.adapters.base import PAGE as PAGE_SIZE
 from benchmarks.doors.shapes import NEEDLE
-from benchmarks.doors.visit import PAGE, REST, Visit
+from benchmarks.doors.visit import PAGE, PAGE_SIZE, Visit
 
 ROWS = ".grid td.is-order"
 
@@ -19,7 +18,7 @@ def browsing(at: Visit) -> None:
     at.read("review statuses", f"goldens/statuses?ids={','.join(g['id'] for g in first)}")
     for name, query, count in (
         ("search", f"search={NEEDLE}", 1),
-        ("search, all match", "search=%23", size),
+        ("search, all match", "search=%23", size),  # every text has a “#”
         ("filter: drafts", "finalized=false", size),
         ("filter: finalized, none", "finalized=true", 0),
         ("filter: must pass, none", "must_pass=true", 0),
@@ -32,11 +31,10 @@ def browsing(at: Visit) -> None:
     ):
         at.read(name, f"goldens?{query}", grows=True, count=count)
     at.read("last first", "goldens?sort=-order", count=size)
-    at.time(
+    at.read(
         "a column's values",
-        REST,
-        lambda: at.call("GET", "goldens/values?of=category")["values"],
-        lambda values: sum(each["count"] for each in values) == size,
+        "goldens/values?of=category",
+        lambda reply: sum(each["count"] for each in reply["values"]) == size,
         grows=True,
     )
 
@@ -52,7 +50,7 @@ def editing(at: Visit) -> None:
     answer = page[1][at.expected][: -len(text)] + text
     said: dict[str, Any] = {at.expected: answer}
     at.write("edit", f"PATCH {golden}", said, **said)
-    at.read("history", f"{golden}/history", previous=None)
+    at.read("history", f"{golden}/history", lambda reply: text in str(reply))
 
     def show_history() -> bool:
         at.page.locator(".panel-tabs [role=tab]").get_by_text("History").dispatch_event("click")
@@ -62,13 +60,13 @@ def editing(at: Visit) -> None:
     at.time("history", PAGE, show_history, bool, once=True)
     at.write("revert", f"POST {golden}/revert", {"to": 1}, id=key)
     at.write("comment", f"POST {golden}/comments", {"text": text}, text=text)
-    at.read("comments", f"{golden}/comments", previous=None)
+    at.read("comments", f"{golden}/comments", lambda reply: text in str(reply))
     asked: dict[str, Any] = {at.prompt: text}
     added = at.write("append", "POST goldens", asked, **asked)
-    at.write("delete one", f"DELETE goldens/{added['id']}")
+    at.delete("delete one", f"goldens/{added['id']}")
     column = at.write("add a column", "POST columns", {"name": text}, name=text)
     at.write("rename a column", f"PATCH columns/{column['id']}", {"name": "new"}, name="new")
-    at.write("remove a column", f"DELETE columns/{column['id']}")
+    at.delete("remove a column", f"columns/{column['id']}")
     at.bulk("set a field on a page", "set", len(ids), ids=ids, field="name", value=text)
     at.bulk("finalize a page", "finalize", len(ids), ids=ids)
     at.bulk("unfinalize a page", "unfinalize", len(ids), ids=ids)

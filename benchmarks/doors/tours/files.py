@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from benchmarks import workload
 from benchmarks.doors import shapes
-from benchmarks.doors.visit import COMMAND, REST, SDK, Visit
+from benchmarks.doors.visit import REST, SDK, Visit, saying
 
 PUSHED = 1000
 SHEET = "xl/worksheets/sheet1.xml"
@@ -24,19 +24,15 @@ LARGEST_IMPORT = 2**30  # which a million goldens pass as JSON
 def files(at: Visit) -> None:
     server, dataset = at.server, at.call("GET", "")
 
-    def load(into: str, data: bytes, *form: tuple[str, str]) -> int:
-        server.finish("imports", server.post(into, "imports", form=form, csv=data))
-        return server.count(into)
-
     few = server.get(at.dataset, "export/csv", search=shapes.NEEDLE)
     for name, form in (
         ("import a duplicate, skipping it", [("skip_duplicates", "true")]),
         ("import an update by input", [("mode", "update"), ("key", at.prompt)]),
     ):
-        at.time(name, REST, partial(load, at.dataset, few, *form), at.size.__eq__)
+        at.time(name, REST, partial(server.load, at.dataset, few, *form), at.size.__eq__)
 
     formats = list(COUNTERS) if at.is_patient else ["jsonl"]
-    if len(few) > EXCEL_CELL and "xlsx" in formats:  # Excel cannot hold such goldens.
+    if len(few) > EXCEL_CELL and "xlsx" in formats:  # The one golden's answer would not fit.
         formats.remove("xlsx")
     for name in formats:
         data = at.time(
@@ -49,7 +45,7 @@ def files(at: Visit) -> None:
         )
         if at.is_patient and len(data) <= LARGEST_IMPORT:
             other = server.create("datasets", name, kind=dataset["kind"])
-            again = partial(load, other, data)
+            again = partial(server.load, other, data)
             label = f"import the {name.upper()} export"
             at.time(label, REST, again, at.size.__eq__, grows=True, once=True)
             at.call("DELETE", f"/datasets/{other}?permanent=true")
@@ -70,6 +66,7 @@ def sdk(at: Visit) -> None:
     at.call("DELETE", f"/datasets/{made}?permanent=true")
     if at.is_patient:
         pull = partial(at.server.sdk, "GET", "datasets/main?finalized=false")
+        # The dataset has an id too.
         at.time("pull", SDK, pull, lambda data: data.count(b'{"id":') == at.size + 1, grows=True)
 
 
@@ -78,19 +75,19 @@ def commands(at: Visit) -> None:
 
     def pull(name: str, count: int, *options: str) -> None:
         arguments = ("pull", "--dataset", "main", "--output", str(file), *options)
-        at.time(
-            name,
-            COMMAND,
-            lambda: at.server.manage(*arguments),
-            lambda _output: COUNTERS["csv"](file.read_bytes()) == count,
-            grows=True,
-        )
 
-    at.command("start-up", "pull", "--help", prints="--dataset")
+        def is_whole(_printed: str) -> bool:
+            return COUNTERS["csv"](file.read_bytes()) == count
+
+        at.command(name, *arguments, is_right=is_whole, grows=True)
+
+    at.command("start-up", "pull", "--help", is_right=saying("--dataset"))
     pull("pull one, by search", 1, "--search", shapes.NEEDLE)
     update = ("push", str(file), "--dataset", "main", "--mode", "update")
-    at.command("push one, as an update", *update, prints="1 unchanged")
+    at.command("push one, as an update", *update, is_right=saying("1 unchanged"))
     if at.is_patient:
         pull("pull", at.size)
-        at.command("push all, as an update", *update, prints=f"{at.size:,} unchanged", grows=True)
+        at.command(
+            "push all, as an update", *update, is_right=saying(f"{at.size:,} unchanged"), grows=True
+        )
     file.unlink()

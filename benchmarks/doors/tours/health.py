@@ -1,6 +1,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from benchmarks.doors.visit import REST, Visit, having
@@ -20,7 +21,8 @@ def checking(at: Visit) -> None:
         is_done = having({"status": "succeeded", "stale": False})
         with at.watching("health check", "page", read, memory_grows=True):
             at.time("health check", REST, run_check, is_done, grows=True, once=True)
-    at.read("findings", "health/findings", grows=True, previous=None)
+    has_some = itemgetter("results") if at.is_patient else None  # or it is not checked yet
+    at.read("findings", "health/findings", has_some, grows=True)
     at.open("the health tab", f"{at.url}/health", "#health-state", grows=True)
     at.read("coverage by a column", "health/coverage?column=category", grows=True, without=0)
     if at.is_patient:

@@ -3,7 +3,7 @@
 import secrets
 
 from benchmarks.doors.apps import NOT_WRONG, app_serving
-from benchmarks.doors.visit import REST, Visit
+from benchmarks.doors.visit import PAGE_SIZE, Visit
 
 MANY = 500
 CHARTED = 60 + 15  # regular runs, and the candidates among them
@@ -23,11 +23,9 @@ def trends(at: Visit) -> None:
     last = at.read("list runs", "runs", count=MANY)["results"][0]["id"]
     golden = at.call("GET", "goldens")["results"][0]["id"]
     at.read("a golden's results", f"goldens/{golden}/results", count=MANY)
-    at.time(
-        "the trend", REST, lambda: at.call("GET", "trend")["points"], lambda p: len(p) == CHARTED
-    )
+    at.read("the trend", "trend", lambda reply: len(reply["points"]) == CHARTED)
     at.open("the Runs tab", f"{at.url}/runs", ".chart circle")
-    at.open("the Runs tab, last page", f"{at.url}/runs?page={MANY // 50}", "tbody tr")
+    at.open("the Runs tab, last page", f"{at.url}/runs?page={MANY // PAGE_SIZE}", "tbody tr")
     at.read("a comparison, again", f"/runs/{last}/comparison", verdict="worse")
     at.read("differences, first page", f"/runs/{last}/comparison/goldens", count=at.size // 10)
     at.open("a comparison", f"/runs/{last}/comparison", ".difference")

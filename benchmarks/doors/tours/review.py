@@ -3,7 +3,7 @@ from benchmarks.doors.visit import Visit
 
 def reviewing(at: Visit) -> None:
     size, half = at.size, at.size // 2
-    at.read("filter: unassigned", "goldens?review=unassigned&page_size=1", grows=True)
+    at.read("filter: unassigned", "goldens?review=unassigned&page_size=1", grows=True, count=size)
     at.bulk("split between two", "assign", size, assignees=["member", "reviewer"], split=True)
     at.read("filter: mine", "goldens?assignee=member", grows=True, count=half)
     at.read("filter: waiting", "goldens?review=waiting", grows=True, count=size)
@@ -13,7 +13,7 @@ def reviewing(at: Visit) -> None:
     at.open("review progress", f"{at.url}/review", ".review-stats", grows=True)
     at.open("my reviews", "/review", ".review-hero", grows=True)
     at.open("the review room", "/review/start", ".room-golden", grows=True)
-    at.read("my queue", "/review/queue", grows=True, previous=None)
+    at.read("my queue", "/review/queue", lambda reply: reply["count"] >= half, grows=True)
     queue = at.call("GET", f"/review/queue?dataset={at.dataset}")["results"]
     for verdict, item in zip(("approve", "needs_changes"), queue, strict=False):
         golden = item["golden"]

@@ -4,16 +4,16 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from benchmarks.doors.apps import App, app_serving
+from benchmarks.doors.apps import NOT_WRONG, App, app_serving
 from benchmarks.doors.shapes import NEEDLE
 from benchmarks.doors.tours import comparison
-from benchmarks.doors.visit import ADMIN, COMMAND, REST, Visit, having
+from benchmarks.doors.visit import PAGE_SIZE, REST, Visit, having
 
 SAMPLE = 10
 TEXT_METRICS: list[dict[str, Any]] = [
     {"type": "exact_match", "normalize": True},
     {"type": "contains", "values": ["refund", "환불"], "gating": False},
-    {"type": "not_contains", "values": ["wrong"]},
+    NOT_WRONG,
     {"type": "regex", "pattern": r"\w+\.\s*$", "gating": False},
     {"type": "json_schema", "gating": False},
     {"type": "number", "gating": False},
@@ -33,7 +33,7 @@ def running(at: Visit) -> None:
         better = _by_command(at, app, suite, worse)
     comparison.comparing(at, worse, better)
     comparison.triaging(at, worse, better)
-    at.write("delete a run", f"DELETE /runs/{better}", grows=True)
+    at.delete("delete a run", f"/runs/{better}", grows=True)
 
 
 def _starting(at: Visit, app: App, suite: str) -> None:
@@ -73,14 +73,11 @@ def _by_command(at: Visit, app: App, suite: str, baseline: str) -> str:
     junit = at.server.home / "junit.xml"
     options = ["--dataset", "main", "--suite", suite, "--include-drafts", "--junit", str(junit)]
     options += ["--target", app.target(), "--baseline", baseline]
-    at.time(
-        "run, compare and write JUnit",
-        COMMAND,
-        lambda: at.server.manage("run", *options),
-        lambda said: "Better" in said and junit.read_bytes().count(b"<testcase ") == at.size + 1,
-        grows=True,
-        once=True,
-    )
+
+    def is_right(printed: str) -> bool:
+        return "Better" in printed and junit.read_bytes().count(b"<testcase ") == at.size + 1
+
+    at.command("run, compare and write JUnit", "run", *options, is_right=is_right, grows=True)
     junit.unlink()
     return at.call("GET", "runs")["results"][0]["id"]
 
@@ -89,26 +86,24 @@ def _reading(at: Visit, run: str) -> None:
     path, size, failed = f"/runs/{run}", at.size, at.size // 10
 
     def page(name: str, query: str, order: int, *, grows: bool = False) -> None:
-        get = partial(at.call, "GET", f"{path}/results?{query}")
-        at.time(name, REST, get, lambda reply: reply["results"][0]["order"] == order, grows=grows)
+        results = f"{path}/results?{query}"
+        at.read(name, results, lambda reply: reply["results"][0]["order"] == order, grows=grows)
 
     at.read("one run", path, failed=failed)
     at.open("a run", path, "[data-result]")
-    at.open("a run, last page", f"{path}?page={size // 50}", "[data-result]")
+    at.open("a run, last page", f"{path}?page={size // PAGE_SIZE}", "[data-result]")
     page("results, first page", "", 0)
-    page("results, middle page", f"page={size // 100 + 1}", size // 2, grows=True)
-    page("results, last page", f"page={size // 50}", size - 50)
+    page("results, middle page", f"page={size // PAGE_SIZE // 2 + 1}", size // 2, grows=True)
+    page("results, last page", f"page={size // PAGE_SIZE}", size - PAGE_SIZE)
     page("results, passed", "status=passed", 1)
     at.read("results, by tag: none", f"{path}/results?tag=none", grows=True, count=0)
     at.read("results, search", f"{path}/results?search={NEEDLE}", grows=True, count=1)
     goldens = [golden["id"] for golden in at.call("GET", "goldens")["results"]]
     at.read("results, of one golden", f"{path}/results?golden={goldens[0]}", count=1)
-    at.time(
+    at.read(
         "the last outcomes of a page",
-        REST,
-        lambda: at.call("GET", f"outcomes?ids={','.join(goldens)}")["outcomes"],
-        lambda found: found[goldens[0]][-1] == {"run_id": run, "status": "failed"},
+        f"outcomes?ids={','.join(goldens)}",
+        lambda reply: reply["outcomes"][goldens[0]][-1] == {"run_id": run, "status": "failed"},
     )
     comparison.download(at, "the results", f"{path}/export/csv", size)
-    deleting = partial(at.server.admin, f"/admin/evalruns/run/{run}/delete/")
-    at.time("confirm deleting a run", ADMIN, deleting, lambda text: 'name="post"' in text)
+    at.admin("confirm deleting a run", f"/admin/evalruns/run/{run}/delete/", 'name="post"')

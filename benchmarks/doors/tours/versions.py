@@ -22,7 +22,7 @@ def versioning(at: Visit) -> None:
     size, tenth = at.size, at.size // 10
     key = at.write("freeze a version", "POST versions", {}, grows=True, total_cases=size)["id"]
     version = f"versions/{key}"
-    at.read("list versions", "versions", previous=None)
+    at.read("list versions", "versions", lambda reply: reply["results"][0]["id"] == key)
     at.open("list versions", f"{at.url}/versions", "tbody tr")
     at.read("a version's first page", f"goldens?version={key}", count=size)
     at.open("a version's first page", f"{at.url}?version={key}", ROWS)
@@ -33,4 +33,4 @@ def versioning(at: Visit) -> None:
         change(tenth)
         at.read("compare: a tenth changed", f"{version}/diff", grows=True, changed=tenth)
         at.write("restore a version", f"POST {version}/restore", {}, grows=True, changed=tenth)
-    at.write("delete a version", f"DELETE {version}", grows=True)
+    at.delete("delete a version", version, grows=True)
