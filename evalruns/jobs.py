@@ -128,6 +128,6 @@ def _write(sql: str, rows: list[Any]) -> None:
     marks = f"({', '.join(['%s'] * len(rows[0]))})"
     while rows:
         # Powers of two only, since the driver keeps a compiled statement for each size.
-        size = min(2 ** (len(rows).bit_length() - 1), MOST_ROWS)
+        size = 2 ** (fitting(rows, min(len(rows), MOST_ROWS)).bit_length() - 1)
         some, rows = rows[:size], rows[size:]
         execute(sql.format(", ".join([marks] * size)), [cell for row in some for cell in row])

@@ -64,7 +64,8 @@ def test_comparing_texts_of_the_same_length(api, path, held):
     rename("two")
     held.clear()
     assert ok(api.get(f"{path}/versions/{version}/diff"))["changed"] == len(ROWS)
-    assert held[0] == 16 and set(held[1:]) == {1}
+    assert held[0] == 16
+    assert set(held[1:]) == {1}
 
 
 def test_restoring_a_version(api, dataset, path, held):
