@@ -1,16 +1,19 @@
 """The goldens that a bulk action is about."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import Any
 
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from common.chunks import chunks
 from common.errors import Invalid
-from common.portions import portions
+from common.portions import portions_of
+from common.streaming import raw_rows
 from datasets.models import Dataset
 from goldens.filters import GoldenFilter, narrowed, ordered
-from goldens.models import GoldenQuerySet
+from goldens.models import Golden, GoldenQuerySet
 
 MAX_IDS = 10_000
 READ_AT_ONCE = 500
@@ -47,11 +50,13 @@ def selection(
 
 def in_chunks(goldens: GoldenQuerySet, *fields: str) -> Iterator[tuple[Any, ...]]:
     """Each golden's values, in order. No cursor stays open, so the caller may write meanwhile."""
-    rows, after = goldens.order_by("order").values_list("order", *fields), -1
 
-    def take(size: int) -> list[tuple[Any, ...]]:
-        return list(rows.filter(order__gt=after)[:size])
+    def read(ids: list[str]) -> list[tuple[Any, ...]]:
+        rows = Golden.objects.filter(pk__in=ids).order_by("order")
+        return list(rows.values_list("order", *fields))
 
-    for some in portions(take, READ_AT_ONCE):
-        yield from (row[1:] for row in some)
-        after = some[-1][0]
+    # Chosen once: asked for each chunk, the filter could go through the whole dataset each time.
+    chosen = raw_rows(goldens.order_by("order").values_list("id"))
+    packed = [" ".join(key for (key,) in some) for some in chunks(chosen)]  # a third of the memory
+    for some in portions_of(chain.from_iterable(map(str.split, packed)), READ_AT_ONCE, read):
+        yield from (row[1:] for row in some if row[0] is not None)  # unless deleted since

@@ -1,6 +1,7 @@
 import pytest
 
 from goldens import batches
+from goldens.bulk import selection
 from goldens.models import OpenBatch, Revision
 from tests.clients import Api, ok, refused
 from tests.factories import add_goldens
@@ -97,3 +98,12 @@ def test_a_blank_filter_does_not_mean_all(api, dataset, name):
     add_goldens(dataset, "a")
     body = {"action": "delete", "filter": {name: ""}}
     refused(api.post(f"/datasets/{dataset.pk}/goldens/bulk", body), 400)
+
+
+def test_a_long_action_goes_on_past_a_golden_that_is_deleted_meanwhile(api, dataset, monkeypatch):
+    monkeypatch.setattr(selection, "READ_AT_ONCE", 1)
+    first, second, third = (golden["id"] for golden in add_goldens(dataset, "a", "b", "c"))
+    rows = selection.in_chunks(dataset.goldens.live(), "id")
+    assert next(rows) == (first,)
+    ok(api.delete(f"/datasets/{dataset.pk}/goldens/{second}"), 204)
+    assert list(rows) == [(third,)]
