@@ -19,5 +19,5 @@ def delete_in_steps(rows: QuerySet[Any], *dependents: Callable[[list[Any]], Quer
                 of(keys).delete()
             rows.model._base_manager.filter(pk__in=keys).delete()
         if connection.vendor == "sqlite" and len(keys) == AT_ONCE:
-            # Its lock is not fair, so other writers are given half of the time.
-            time.sleep(time.monotonic() - started)
+            # Its lock is not fair, so other writers are given a quarter of the time.
+            time.sleep((time.monotonic() - started) / 3)
