@@ -11,7 +11,7 @@ from http.client import HTTPException, HTTPResponse
 from itertools import chain
 from typing import IO, Any
 from urllib.error import HTTPError
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from django.core.exceptions import ImproperlyConfigured
@@ -111,13 +111,17 @@ class Client:
         """The items of a list, in pages that are smaller where texts are long."""
         from common.portions import fitting  # It loads msgspec, which `pull` has no use for.
 
-        done, size = 0, PAGE_SIZES[0]
+        done, size, onward = 0, PAGE_SIZES[0], dict[str, Any]()
         while True:
-            page = self.get_patiently(path, page=done // size + 1, page_size=size)
+            page = self.get_patiently(
+                path, **onward | {"page": done // size + 1, "page_size": size}
+            )
             yield from page["results"]
             if not page["next"]:
                 return
             done += size
+            # It may have a bookmark, without which the server counts its way to every page.
+            onward = dict(parse_qsl(urlsplit(page["next"]).query))
             most = max(fitting(page["results"], PAGE_SIZES[-1]), PAGE_SIZES[0])
             # Pages are asked for by number, so one of the new size must start just here.
             size = max(n for n in PAGE_SIZES if n <= most and done % n == 0)

@@ -121,10 +121,12 @@ def test_a_broken_download_leaves_the_output_alone(tmp_path, status, header, sai
 def test_a_list_is_read_whole_in_pages_that_suit_its_texts(monkeypatch, length, largest):
     items, sizes = [{"id": n, "text": "x" * length} for n in range(700)], []
 
-    def get(self, path, page, page_size):
+    def get(self, path, page, page_size, bookmark="0"):
         sizes.append(page_size)
-        stop = page * page_size
-        return {"results": items[stop - page_size : stop], "next": stop < len(items)}
+        start, stop = (page - 1) * page_size, page * page_size
+        assert bookmark == str(start)
+        onward = f"http://host{path}?bookmark={stop}&page={page + 1}&page_size={page_size}"
+        return {"results": items[start:stop], "next": onward if stop < len(items) else None}
 
     monkeypatch.setenv("GOLDBENCH_TOKEN", "token")
     monkeypatch.setattr(Client, "get", get)
