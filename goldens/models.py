@@ -1,7 +1,7 @@
 """A golden is a narrow row of state that points to an immutable revision of its content.
 
 Tables with a row for each golden are written and deleted with whole statements. Links into them
-are therefore `bulk_link`s, and such a table goes with its dataset by a cascade of its own.
+are therefore `bulk_link`s, and such a table is emptied on its dataset's `dataset_emptying`.
 The dataset's lock keeps its rows from being orphaned: on PostgreSQL, a constraint's check of each
 row takes nearly as long as writing it.
 """
