@@ -70,6 +70,22 @@ def test_overlap_on_korean(actual, f1, chrf):
     assert measure("chrf", actual, REFUND).score == pytest.approx(chrf, abs=1e-4)
 
 
+# The scores are sacreBLEU 2.6's.
+@pytest.mark.parametrize(
+    ("actual", "expected", "score"),
+    [
+        ("네", "네", 1),
+        ("x", "y", 0),
+        ("7일", "7일 이내", 0.4717),
+        ("가나다라마바사", "가나", 0.5938),
+        ("aaaa", "aaaaaaaa", 0.4186),
+        ("Refund in 7 days.", "refund in 7 days", 0.8849),
+    ],
+)
+def test_chrf_on_short_and_repeating_texts(actual, expected, score):
+    assert measure("chrf", actual, expected).score == pytest.approx(score, abs=1e-4)
+
+
 def test_phrases_from_a_list():
     assert measure("contains", "Within  7 DAYS", values=["within 7 days", "receipt"]) == (
         0.5,
