@@ -12,7 +12,7 @@ from goldens.files import importer, limits
 from goldens.files.jobs import imports_sweep
 from goldens.files.models import Import, Upload
 from goldens.files.uploads import uploads_sweep
-from goldens.models import OpenBatch, Revision
+from goldens.models import Golden, OpenBatch, Revision
 from tests.clients import Api, ok, refused, signed_in
 from tests.factories import UserFactory, add_goldens
 from tests.goldens.files.importing import a_file, failure, finish, goldens, imported, run, start
@@ -107,6 +107,25 @@ def test_another_worker_starts_a_killed_import_over(api, dataset, killed):
     job = finish(api, killed)
     assert (job["added"], len(job["errors"])) == (10, 1)
     assert len(goldens(dataset)) == Revision.objects.count() == 10
+
+
+def test_an_import_that_is_killed_as_it_lands_starts_over(api, dataset, midway, monkeypatch):
+    def die(*arguments):
+        assert Golden.objects.count() == 10
+        patch.setattr("goldens.files.jobs.batch_discard", lambda batch_id: None)
+        raise SystemExit
+
+    job = ok(start(api, dataset, TEN), 202)
+    with monkeypatch.context() as patch:
+        patch.setattr(importer.Importer, "publish", die)
+        with pytest.raises(SystemExit):
+            work()
+    assert (Golden.objects.count(), OpenBatch.objects.get().reserved_to) == (0, 10)
+
+    Import.objects.update(leased_until=timezone.now())
+    assert finish(api, job)["added"] == 10
+    assert [(g["order"], g["input"]) for g in goldens(dataset)] == [(n, f"Q{n}") for n in range(10)]
+    assert Revision.objects.count() == 10
 
 
 def test_the_sweep_removes_what_a_killed_and_cancelled_import_left(api, killed):
