@@ -67,6 +67,7 @@ def editing(at: Visit) -> None:
     column = at.write("add a column", "POST columns", {"name": text}, name=text)
     at.write("rename a column", f"PATCH columns/{column['id']}", {"name": "new"}, name="new")
     at.delete("remove a column", f"columns/{column['id']}")
+    at.read("search, after removing a column", "goldens?search=%23", grows=True, count=at.size)
     at.bulk("set a field on a page", "set", len(ids), ids=ids, field="name", value=text)
     at.bulk("finalize a page", "finalize", len(ids), ids=ids)
     at.bulk("unfinalize a page", "unfinalize", len(ids), ids=ids)
