@@ -13,7 +13,7 @@ from datasets.workspaces.actor import Actor
 from datasets.workspaces.roles import Permission
 from evalruns.alerts.models import Delivery
 from evalruns.comparison.models import Pairing
-from evalruns.models import Detail, Origin, Result, Run
+from evalruns.models import Detail, Origin, Removal, Result, Run
 from evalruns.sdk.models import Prompt
 from goldens.health.erasing import Eraser
 from goldens.search import search_text
@@ -42,7 +42,9 @@ def erase_from_results(actor: Actor, dataset: Dataset, eraser: Eraser, **signal:
     prompts = Prompt.objects.filter(author__in=uploads.values("created_by"), text__in=used)
     eraser.erase("results", prompts, plain=["text"])
     eraser.erase("results", dataset.schedules.all(), plain=["choices", "problem"])
-    results = Result.objects.filter(run__in=runs.values("pk"))
+    # A deleted run's results may still be waiting for the worker.
+    reached = runs.order_by().values("pk").union(Removal.objects.values("run_id"))
+    results = Result.objects.filter(run__in=reached)
     details = Detail.objects.filter(result__in=results)
     for key in eraser.erase("results", details, packed=["outcome", "content"]):
         row = Detail.objects.filter(pk=key)

@@ -15,7 +15,8 @@ from common.prepared import Prepared
 from common.sql import execute
 from evalruns.brakes import Brakes
 from evalruns.crew import Crew, Work
-from evalruns.models import COUNTS, STATES, Detail, Origin, Result, Run, State
+from evalruns.models import COUNTS, STATES, Detail, Origin, Removal, Result, Run, State
+from evalruns.removal import results_delete
 from evalruns.results import CONTENT, IN_ORDER, following, outcome_read, scores_pack
 from evalruns.sdk.uploads import upload_give_up
 from evalruns.suites.evaluator import Evaluator
@@ -64,6 +65,12 @@ def run_perform(run: Run) -> None:
             pending.feed(crew)
     note_growth(Result, to_do)  # under their new states
     job_finish(run, error=brakes.why_failed(run))
+
+
+@performs(Removal, threads=1)
+def removal_perform(removal: Removal) -> None:
+    results_delete(Result.objects.filter(run=removal.run_id))
+    job_held(removal).delete()
 
 
 class Pending:

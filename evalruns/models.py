@@ -7,6 +7,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from common.ids import IdField
 from common.jobs.models import Job
 from common.text import MAX_NAME
 from datasets.models import Dataset, Hold
@@ -126,10 +127,7 @@ COUNTS = ("passed", "failed", "errored", "skipped")
 
 
 class Result(models.Model):
-    # PostgreSQL would check a constraint row by row, which takes as long as adding the rows.
-    run = models.ForeignKey(
-        Run, on_delete=models.CASCADE, related_name="results", db_index=False, db_constraint=False
-    )
+    run = bulk_link(Run, related_name="results")  # see `removal`
     golden = bulk_link(Golden, null=True)
     revision = bulk_link(Revision, null=True)
     order = models.PositiveIntegerField()
@@ -165,3 +163,9 @@ class Detail(models.Model):
 
     def __str__(self) -> str:
         return str(self.pk)
+
+
+class Removal(Job):
+    """Has a worker delete the results of a deleted run. Done, it leaves no row."""
+
+    run_id = IdField()

@@ -17,7 +17,7 @@ from datasets.workspaces.actor import Actor
 from datasets.workspaces.audit import audit_record
 from evalruns.access import require_control, require_start
 from evalruns.choices import TRIAL_GOLDENS, Choices, Selection
-from evalruns.models import Detail, Origin, Result, Run, State
+from evalruns.models import Origin, Result, Run, State
 from evalruns.suites.models import Suite
 from evalruns.tally import tally_of
 from evalruns.targets.access import require_use
@@ -133,7 +133,6 @@ def run_delete(*, actor: Actor, run: Run) -> None:
     require_control(actor, run)
     run = run_current(run)
     require_ended(run)
-    Detail.objects.filter(result__in=run.results.values("pk")).delete()
     subject = run.dataset or run
     audit_record(actor=actor, action=Action.DELETED, subject=subject, kind="run", name=str(run))
     run.delete()

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from datasets.models import Dataset
 from datasets.signals import dataset_purging
-from evalruns.models import Detail, Run
+from evalruns.models import Run
 from evalruns.sdk.suites import implicit_suites
 from goldens.images import images_release
 from goldens.models import ImageUse
@@ -20,7 +20,5 @@ def purge_implicit_suites(dataset: Dataset, **signal: Any) -> None:
 
 @receiver(pre_delete, sender=Run)
 def purge_upload(instance: Run, **signal: Any) -> None:
-    if not instance.is_upload:
-        return
-    Detail.objects.filter(result__in=instance.results.values("pk")).delete()
-    images_release(ImageUse.objects.filter(run_id=instance.pk))
+    if instance.is_upload:
+        images_release(ImageUse.objects.filter(run_id=instance.pk))

@@ -10,6 +10,13 @@ from benchmarks.doors.tours import comparison
 from benchmarks.doors.visit import PAGE_SIZE, REST, Visit, having
 
 SAMPLE = 10
+# No door shows when the worker has removed a deleted run's results.
+UNTIL_REMOVED = """
+import time
+from evalruns.models import Removal
+while Removal.objects.filter(finished_at=None).exists():
+    time.sleep(0.1)
+"""
 TEXT_METRICS: list[dict[str, Any]] = [
     {"type": "exact_match", "normalize": True},
     {"type": "contains", "values": ["refund", "환불"], "gating": False},
@@ -33,7 +40,9 @@ def running(at: Visit) -> None:
         better = _by_command(at, app, suite, worse)
     comparison.comparing(at, worse, better)
     comparison.triaging(at, worse, better)
-    at.delete("delete a run", f"/runs/{better}", grows=True)
+    with at.watching("delete a run", "edit", at.editor()):
+        at.delete("delete a run", f"/runs/{better}")
+        at.server.manage("shell", "-c", UNTIL_REMOVED)
 
 
 def _starting(at: Visit, app: App, suite: str) -> None:

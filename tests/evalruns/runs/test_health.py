@@ -160,6 +160,18 @@ def test_erasing_reaches_what_uploads_and_automations_keep(api, owner, dataset, 
     assert ok(api.get(f"{run}/comparison"))["broke"] == 1
 
 
+def test_erasing_reaches_the_results_of_a_run_that_was_just_deleted(api, owner, dataset):
+    add_goldens(dataset, qa(f"Mail {ADDRESS}"))
+    run = upload(Sdk(owner), [case(ADDRESS)], dataset)
+    (finding,) = check(api, dataset, kind="personal_data")
+    ok(api.delete(f"/runs/{run}"), 204)
+    assert "evalruns.Detail" in tables_holding(ADDRESS)
+
+    ok(fix(api, dataset, finding, "mask", erase=True))
+
+    assert tables_holding(ADDRESS) == set()
+
+
 def test_erasing_spares_other_values_and_other_datasets(api, dataset):
     others = "jkim@corp.kr, lee.kim@corp.kr, kim@corp.kr.jp, 9010-2345-6789"
     add_goldens(dataset, qa("kim@corp.kr or 010-2345-6789"), qa(others, "kim@corp.kr. 01023456789"))

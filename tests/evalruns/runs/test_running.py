@@ -5,7 +5,7 @@ import pytest
 from common.jobs.models import Status
 from datasets.models import Hold
 from evalruns.metrics.exact_match import ExactMatch
-from evalruns.models import Detail, Result, Run
+from evalruns.models import Detail, Removal, Result, Run
 from evalruns.signals import run_ended
 from evalruns.statistics import wilson
 from tests.clients import Api, ok, refused
@@ -13,6 +13,7 @@ from tests.evalruns.factories import SuiteFactory, TargetFactory
 from tests.evalruns.fakes import status
 from tests.evalruns.runs.helpers import counts, finish, quiz, results, start
 from tests.factories import DatasetFactory, add_goldens
+from tests.jobs import work
 
 
 def test_a_run_scores_the_finalized_goldens(api, dataset, suite, app):
@@ -162,6 +163,9 @@ def test_results_go_with_their_run_and_their_dataset(api, dataset, suite):
     finish(api, start(api, dataset, suite))
     assert ok(api.patch(first, {"label": "kept"}))["label"] == "kept"
     ok(api.delete(first), 204)
+    refused(api.get(f"{first}/results"), 404)
+    work()
+    assert not Removal.objects.exists()
     assert (Result.objects.count(), Detail.objects.count()) == (2, 2)
     ok(api.delete(f"/datasets/{dataset.pk}?permanent=true"), 204)
     assert (Run.objects.count(), Result.objects.count(), Detail.objects.count()) == (0, 0, 0)

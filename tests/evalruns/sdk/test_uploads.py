@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from datasets.models import Hold
-from evalruns.models import Detail, Run
+from evalruns.models import Detail, Result, Run
 from evalruns.suites.models import Suite
 from goldens.models import Image
 from tests.clients import Api, ok, refused, signed_in
@@ -184,6 +184,13 @@ def test_a_prompt_among_the_hyperparameters_is_recorded_as_its_text(sdk, api):
     assert ok(api.get(f"/runs/{run_id}"))["hyperparameters"] == {"p": "system: Hi"}
 
 
+def test_the_results_of_a_run_with_no_dataset_go_with_its_workspace(sdk, person, workspace):
+    upload(sdk, [case("Q")])
+    ok(Api(person("owner", "head")).delete(f"/workspaces/{workspace.pk}"), 204)
+    work()
+    assert (Result.objects.count(), Detail.objects.count()) == (0, 0)
+
+
 @pytest.mark.parametrize("what", ["run", "dataset"])
 @pytest.mark.django_db(transaction=True)
 def test_a_runs_images_and_text_go_with_it(sdk, api, dataset, what):
@@ -200,6 +207,7 @@ def test_a_runs_images_and_text_go_with_it(sdk, api, dataset, what):
         ),
         204,
     )
+    work()
     assert (Image.objects.count(), Detail.objects.count()) == (0, 0)
     assert Suite.objects.exists() is (what == "run")
 
