@@ -78,7 +78,8 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, error: Any, exception: Any, extra_context: Any
     ) -> None:
-        if "state" not in extra_context:
+        # A provider that fails before the browser has left gives an exception and no state.
+        if exception is None and "state" not in extra_context:
             raise _lapsed()
         if error == AuthError.CANCELLED:  # `access_denied`, which providers send for both
             message = _(

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 import jwt
 from aiohttp import web
 from cryptography.hazmat.primitives.asymmetric import rsa
+from jwt.algorithms import RSAAlgorithm
 
 from tests.evalruns.fakes import FakeServer, status
 
@@ -21,7 +22,8 @@ class Provider(FakeServer):
 
     def __init__(self):
         super().__init__(self.answer)
-        self.key = rsa.generate_private_key(65537, 2048)
+        private = rsa.generate_private_key(65537, 2048)
+        self.key = jwt.PyJWK(RSAAlgorithm.to_jwk(private, as_dict=True))
         self.claims, self.id_token, self.codes, self.is_down = {}, {}, {}, False
 
     def answer(self, call):
