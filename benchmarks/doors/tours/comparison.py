@@ -12,7 +12,7 @@ def comparing(at: Visit, worse: str, better: str) -> None:
     # This way round, no worker has paired them.
     path, query, broke = f"/runs/{worse}/comparison", f"baseline={better}", at.size // 10
     verdict: dict[str, Any] = {"verdict": "worse", "compared": at.size, "broke": broke}
-    with at.watching("compare", "list", partial(at.call, "GET", "runs"), memory_grows=True):
+    with at.watching("compare", "list", partial(at.call, "GET", "runs")):
         at.read("compare two runs", f"{path}?{query}", grows=True, once=True, **verdict)
     at.read("a comparison, again", f"{path}?{query}", **verdict)
     at.open("a comparison", f"{path}?{query}", ".difference")
