@@ -11,8 +11,8 @@ from django.db import IntegrityError, transaction
 
 from common import json
 from common.prepared import Prepared
+from common.sql import insert_rows
 from evalruns.comparison.baselines import Source, baselines_of, default_baseline, run_named
-from evalruns.comparison.entries import entries_pack
 from evalruns.comparison.figures import Change, Figures
 from evalruns.comparison.models import EXCLUSIONS, Group, Members, Pairing
 from evalruns.comparison.pairing import pair
@@ -148,13 +148,10 @@ def _figures(run: Run, baseline: Run | None) -> Figures:
 
 def _pair_and_keep(key: str, run: Run, baseline: Run | None) -> Figures:
     figures, lists = pair(run, baseline)
-    members = [
-        Members(pairing_id=key, group=group, within=within, count=len(e), entries=entries_pack(e))
-        for (group, within), e in lists.items()
-    ]
+    members = ((key, str(group), within, len(e), bytes(e)) for (group, within), e in lists.items())
     # Somebody else may have been quicker, or have deleted one of the runs.
     with suppress(IntegrityError), transaction.atomic():
         Pairing.objects.filter(run=run, baseline=baseline).exclude(pk=key).delete()
         Pairing.objects.create(key=key, run=run, baseline=baseline, figures=json.dumps(figures))
-        Members.objects.bulk_create(members)
+        insert_rows(Members, ("pairing_id", "group", "within", "count", "entries"), members)
     return figures

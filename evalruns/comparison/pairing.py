@@ -13,7 +13,7 @@ from evalruns.comparison.attempts import (
     counted,
     matched,
 )
-from evalruns.comparison.entries import Entry
+from evalruns.comparison.entries import PACKING, Entries
 from evalruns.comparison.figures import Figures, Shares, change_of, slices_of
 from evalruns.comparison.models import Group
 from evalruns.comparison.sameness import Parts, gates_of, shared_metrics
@@ -25,7 +25,7 @@ from goldens.models import Revision
 SLICES_KEPT = 200  # the worst, after correcting for all
 
 # By group, and by the key of a slice or metric ("" for the whole).
-Lists = dict[tuple[Group, str], list[Entry]]
+Lists = dict[tuple[Group, str], Entries]
 
 
 def pair(run: Run, baseline: Run | None) -> tuple[Figures, Lists]:
@@ -58,8 +58,7 @@ class OwnFindings:
 
     def __init__(self) -> None:
         self.goldens = self.must_pass = 0
-        self.failed: list[Entry] = []
-        self.unstable: list[Entry] = []
+        self.failed, self.unstable = Entries(), Entries()
 
     def note(self, golden: Attempts) -> Attempts:
         self.goldens += 1
@@ -67,9 +66,9 @@ class OwnFindings:
         if golden.must_pass:
             self.must_pass += 1
             if 2 * count.passes <= len(golden.states):
-                self.failed.append(_entry(None, golden))
+                self.failed.add(_entry(None, golden))
         if 0 < count.passes < count.tries:
-            self.unstable.append(_entry(None, golden))
+            self.unstable.add(_entry(None, golden))
         return golden
 
 
@@ -84,8 +83,7 @@ class Pairer:
         self.shares: Shares = Counter()
         self.worst_case: Shares = Counter()  # what to add to the shares, or to take away
         self.newly_errored = self.rescorable = 0
-        self.lists: Lists = defaultdict(list)
-        self.must_pass: set[int] = set()
+        self.lists: Lists = defaultdict(Entries)
 
     def pair(self, goldens: Iterator[Attempts]) -> tuple[Figures, Lists]:
         both = matched(self.olds, goldens)
@@ -93,9 +91,9 @@ class Pairer:
             _fetch_contents([(old, new) for old, new in pairs if old and new])
             for old, new in pairs:
                 if old is None or new is None:
-                    self.lists[Group.ADDED if new else Group.REMOVED, ""].append(_entry(old, new))
+                    self.lists[Group.ADDED if new else Group.REMOVED, ""].add(_entry(old, new))
                 elif reason := self._other_test(old, new):
-                    self.lists[reason, ""].append(_entry(old, new))
+                    self.lists[reason, ""].add(_entry(old, new))
                 else:
                     self._compare(old, new)
         return self._findings()
@@ -118,14 +116,15 @@ class Pairer:
         if after.errors > before.errors:
             self._note_errors(before, after)
         if not (before.tries and after.tries):
-            self.lists[_why_undecided(before, after), ""].append(_entry(old, new))
+            self.lists[_why_undecided(before, after), ""].add(_entry(old, new))
             return
         self.shares[before.share, after.share] += 1
         self.slicer.add(new, before.share, after.share)
+        move = after.share - before.share
         for name, fell in self.metrics.add(old.scores[:shared], new.scores[:shared]).items():
-            self._list(old, new, fell, [metric_key(name)])
-        if before.share != after.share:
-            self._list(old, new, after.share < before.share, ["", *self.slicer.keys_of(new)])
+            self._list(old, new, move, fell, [metric_key(name)])
+        if move:
+            self._list(old, new, move, move < 0, ["", *self.slicer.keys_of(new)])
 
     def _note_errors(self, before: Count, after: Count) -> None:
         """At worst a golden that only errored broke, and an error among other tries failed."""
@@ -136,12 +135,12 @@ class Pairer:
         elif not after.tries:
             self.worst_case[1, 0] += 1
 
-    def _list(self, old: Attempts, new: Attempts, fell: bool, keys: list[str]) -> None:
+    def _list(self, old: Attempts, new: Attempts, move: float, fell: bool, keys: list[str]) -> None:
+        """Must-pass goldens come first, then those that moved the most."""
         entry = _entry(old, new, fell=fell, repetitions=min(len(old.states), len(new.states)))
-        if new.must_pass:
-            self.must_pass.add(entry.new_result)
+        weight = new.must_pass, round(abs(move), 9)
         for key in keys:
-            self.lists[Group.BROKE if fell else Group.FIXED, key].append(entry)
+            self.lists[Group.BROKE if fell else Group.FIXED, key].add(entry, weight)
 
     def _findings(self) -> tuple[Figures, Lists]:
         repetitions = self.repetitions
@@ -159,16 +158,7 @@ class Pairer:
                 figures.change_at_worst = change_of(self.shares + self.worst_case, repetitions)
         kept = {"", *(each.trait.key for each in figures.slices)}
         kept |= {metric_key(each.name) for each in figures.metrics}
-        lists = {key: entries for key, entries in self.lists.items() if key[1] in kept}
-        for (group, _within), entries in lists.items():
-            if group in (Group.BROKE, Group.FIXED):
-                entries.sort(key=self._weight, reverse=True)
-        return figures, lists
-
-    def _weight(self, entry: Entry) -> tuple[bool, float]:
-        """Must-pass goldens come first, then those that moved the most."""
-        move = entry.new_passes / entry.new_tries - entry.old_passes / entry.old_tries
-        return entry.new_result in self.must_pass, round(abs(move), 9)
+        return figures, {key: entries for key, entries in self.lists.items() if key[1] in kept}
 
 
 def _fetch_contents(pairs: list[tuple[Attempts, Attempts]]) -> None:
@@ -191,9 +181,9 @@ def _why_undecided(*counts: Count) -> Group:
 
 def _entry(
     old: Attempts | None, new: Attempts | None, *, fell: bool = True, repetitions: int | None = None
-) -> Entry:
+) -> bytes:
     """It shows the tries that make the point: for a fall, the best before and the worst after."""
-    return Entry(*_side(old, fell, repetitions), *_side(new, not fell, repetitions))
+    return PACKING.pack(*_side(old, fell, repetitions), *_side(new, not fell, repetitions))
 
 
 def _side(golden: Attempts | None, is_best: bool, repetitions: int | None) -> tuple[int, int, int]:

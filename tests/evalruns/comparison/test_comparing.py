@@ -202,6 +202,14 @@ def test_repetitions_are_not_further_goldens(bench):
     assert bench.compare(bench.run())["repetitions"] == 1
 
 
+def test_must_pass_goldens_are_listed_first_and_then_the_largest_falls(bench):
+    bench.add(6)
+    bench.bulk("set", 2, 4, field="must_pass", value=True)
+    bench.pin(bench.run(repetitions=2))
+    run = bench.run(wrong=[0, 1, 1, 2, 3, 4, 4], repetitions=2)
+    assert bench.listed(run) == bench.listed(run, within="metric:exact_match") == [4, 2, 1, 0, 3]
+
+
 def test_a_slice_can_be_worse_while_the_whole_is_not(bench, api):
     for name in ("Tier", "Ticket"):
         ok(api.post(f"{bench.path}/columns", {"name": name}), 201)
