@@ -1,18 +1,23 @@
 """Deleting very many rows that nobody reads any more, while other people go on writing."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
+from common import json
+from common.chunks import chunks
+from common.streaming import raw_rows
+
 AT_ONCE = 5000
+STEPS_AHEAD = 200
 
 
 def delete_in_steps(rows: QuerySet[Any], *dependents: Callable[[list[Any]], QuerySet[Any]]) -> None:
     """Each of `dependents` gives the rows that go with those of some keys."""
-    while keys := list(rows.order_by().values_list("pk", flat=True)[:AT_ONCE]):
+    for keys in _steps(rows):
         started = time.monotonic()
         with transaction.atomic():
             for of in dependents:
@@ -21,3 +26,11 @@ def delete_in_steps(rows: QuerySet[Any], *dependents: Callable[[list[Any]], Quer
         if connection.vendor == "sqlite" and len(keys) == AT_ONCE:
             # Its lock is not fair, so other writers are given a quarter of the time.
             time.sleep((time.monotonic() - started) / 3)
+
+
+def _steps(rows: QuerySet[Any]) -> Iterator[list[Any]]:
+    """Chosen far ahead: to find a few, PostgreSQL may read past all that are to stay, each time."""
+    ahead = rows.order_by().values_list("pk")[: AT_ONCE * STEPS_AHEAD]
+    while packed := [json.dumps(some) for some in chunks(raw_rows(ahead), AT_ONCE)]:
+        for some in packed:
+            yield [key for (key,) in json.decode(some)]

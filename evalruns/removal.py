@@ -11,7 +11,8 @@ from evalruns.models import Detail, Removal, Result, Run
 
 
 def removal_enqueue(instance: Run, **signal: Any) -> None:
-    if instance.results.exists():
+    # In an index's order, or PostgreSQL may go through other runs' results to find one.
+    if instance.results.order_by("order").first():
         job_enqueue(Removal(run_id=instance.pk))
 
 

@@ -101,6 +101,7 @@ def receiver(settings):
 @pytest.mark.django_db(transaction=True)
 def test_nothing_is_left(api, owner, teammate, person, receiver, settings, tmp_path, monkeypatch):
     monkeypatch.setattr(steps, "AT_ONCE", 3)
+    monkeypatch.setattr(steps, "STEPS_AHEAD", 2)
     backend = {"BACKEND": "django.core.files.storage.FileSystemStorage"}
     settings.STORAGES = settings.STORAGES | {
         "default": backend | {"OPTIONS": {"location": tmp_path}}
