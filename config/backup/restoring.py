@@ -23,6 +23,7 @@ from config.models import WorkerProcess
 from config.private_files import replacing
 from config.schema import migrate_to, unknown_steps
 from config.startup import alone
+from goldens.planner import describe_goldens
 
 NEWER = "This backup is from a newer release of Goldbench. Upgrade, then restore it."
 
@@ -40,6 +41,7 @@ def backup_restore(path: Path, *, replace: bool) -> Manifest:
             # The database is the first to be committed, and its failure takes back the others.
             with _key_restored(key), files_restored(archive), fresh_database():
                 migrate_to(set(manifest.migrations))
+                describe_goldens(using="default")  # or the rows would be laid out the default way
                 _load(archive, manifest)
                 call_command("migrate", verbosity=0, skip_checks=True)
                 WorkerProcess.objects.all().delete()

@@ -53,3 +53,16 @@ def test_the_planner_learns_that_goldens_were_deleted_or_came_back(api, dataset,
                 ["goldens_golden", "order"],
             )
             assert cursor.fetchone() == (share,)
+
+
+def changed_in_place():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_stat_get_xact_tuples_hot_updated('goldens_golden'::regclass)")
+        return cursor.fetchone()[0]
+
+
+def test_goldens_have_room_to_change_within_their_pages(api, dataset):
+    add_goldens(dataset, *map(str, range(300)))
+    before, body = changed_in_place(), {"action": "tag", "filter": {}, "tags": ["refund"]}
+    assert ok(api.post(f"/datasets/{dataset.pk}/goldens/bulk", body))["changed"] == 300
+    assert changed_in_place() - before > 200
