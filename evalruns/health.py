@@ -1,6 +1,5 @@
 """What runs know about the health of goldens."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from itertools import pairwise
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from django.db.models import Count, F, Q
 
 from common.jobs.models import Status
+from common.streaming import raw_rows
 from datasets.models import Dataset
 from evalruns.models import NOT_MEASURING, Result, State
 from goldens.health.kinds import Kind
@@ -24,20 +24,24 @@ def suspects_from_runs(
 ) -> dict[str, tuple[Kind, list[bool]]]:
     """Only results on a golden's present text count: an edit may have been the cure."""
     runs = dataset.runs.filter(status=Status.SUCCEEDED)
-    runs = runs.exclude(origin__in=NOT_MEASURING).order_by("-id")[:RUNS_READ]
-    decided = Result.objects.filter(
-        state__in=[State.PASSED, State.FAILED], revision=F("golden__revision")
-    )
+    latest = list(runs.exclude(origin__in=NOT_MEASURING).order_by("-id")[:RUNS_READ])
+    if len(latest) < min(LEAST_FAILURES, LEAST_FLIPS + 1):
+        return {}
+    results = Result.objects.all()
     if golden_ids is not None:
-        decided = decided.filter(golden__in=golden_ids)
-    histories: dict[str, list[tuple[Setup, bool]]] = defaultdict(list)
-    for run in reversed(runs):
+        results = results.filter(golden__in=golden_ids)
+    # A golden that never failed is no suspect, and most never do.
+    failed = raw_rows(results.filter(run__in=latest, state=State.FAILED).values_list("golden"))
+    histories: dict[str, list[tuple[Setup, bool]]] = {golden_id: [] for (golden_id,) in failed}
+    decided = results.filter(state__in=[State.PASSED, State.FAILED], revision=F("golden__revision"))
+    for run in reversed(latest):
         setup = run.suite_id, run.plan.target.id if run.plan.target else None
         outcomes = (setup, False), (setup, True)  # shared, to keep a large dataset small
         counts = decided.filter(run=run).values_list("golden")
         passing = Count("pk", filter=Q(state=State.PASSED))
-        for golden_id, passed, total in counts.annotate(passed=passing, total=Count("pk")):
-            histories[golden_id].append(outcomes[passed * 2 > total])
+        for golden_id, passed, total in raw_rows(counts.annotate(passed=passing, of=Count("pk"))):
+            if golden_id in histories:
+                histories[golden_id].append(outcomes[passed * 2 > total])
     return {
         golden_id: (kind, [passed for _setup, passed in history])
         for golden_id, history in histories.items()
