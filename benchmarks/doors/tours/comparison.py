@@ -15,7 +15,9 @@ def comparing(at: Visit, worse: str, better: str) -> None:
     with at.watching("compare", "list", partial(at.call, "GET", "runs")):
         at.read("compare two runs", f"{path}?{query}", grows=True, once=True, **verdict)
     at.read("a comparison, again", f"{path}?{query}", **verdict)
-    at.open("a comparison", f"{path}?{query}", ".difference")
+    at.open("a comparison, ten differences", f"{path}?{query}&page_size=10", ".difference")
+    if broke >= PAGE_SIZE:
+        at.open("a comparison", f"{path}?{query}", ".difference")
     for name, more in (
         ("first page", ""),
         ("last page", f"page={-(-broke // PAGE_SIZE)}"),

@@ -9,18 +9,19 @@ from benchmarks.doors.visit import REST, Visit, having
 ADDRESS = "kim@corp.kr"
 
 
-def checking(at: Visit) -> None:
-    def run_check() -> dict[str, Any]:
-        at.call("POST", "health")
-        return _ended(partial(at.call, "GET", "health"))
+def checked(at: Visit) -> dict[str, Any]:
+    at.call("POST", "health")
+    return _ended(partial(at.call, "GET", "health"))
 
+
+def checking(at: Visit) -> None:
     first = at.call("GET", "goldens")["results"][0]["id"]
     at.call("PATCH", f"goldens/{first}", {"comments": f"Write to {ADDRESS}"})
     if at.is_patient:
         read = partial(at.call, "GET", "goldens?page_size=1")
         is_done = having({"status": "succeeded", "stale": False})
         with at.watching("health check", "page", read, memory_grows=True):
-            at.time("health check", REST, run_check, is_done, grows=True, once=True)
+            at.time("health check", REST, partial(checked, at), is_done, grows=True, once=True)
     has_some = itemgetter("results") if at.is_patient else None  # or it is not checked yet
     at.read("findings", "health/findings", has_some, grows=True)
     at.open("the health tab", f"{at.url}/health", "#health-state", grows=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 from benchmarks.doors.apps import NOT_WRONG, App, app_serving
 from benchmarks.doors.shapes import NEEDLE
-from benchmarks.doors.tours import comparison
+from benchmarks.doors.tours import comparison, health
 from benchmarks.doors.visit import PAGE_SIZE, REST, Visit, having
 
 SAMPLE = 10
@@ -36,12 +36,15 @@ def running(at: Visit) -> None:
         if not at.is_patient:
             return
         worse = _by_rest(at, app, suite)
-        _reading(at, worse)
         better = _by_command(at, app, suite, worse)
+    # A run makes a health check due, whose time and memory would count as the next waits'.
+    health.checked(at)
+    _reading(at, worse)
     comparison.comparing(at, worse, better)
     comparison.triaging(at, worse, better)
     with at.watching("delete a run", "edit", at.editor()):
-        at.delete("delete a run", f"/runs/{better}")
+        # Its comparisons' lists of differences go with it.
+        at.delete("delete a run", f"/runs/{better}", grows=True)
         at.server.manage("shell", "-c", UNTIL_REMOVED)
 
 
@@ -112,7 +115,7 @@ def _reading(at: Visit, run: str) -> None:
     at.read(
         "the last outcomes of a page",
         f"outcomes?ids={','.join(goldens)}",
-        lambda reply: reply["outcomes"][goldens[0]][-1] == {"run_id": run, "status": "failed"},
+        lambda reply: reply["outcomes"][goldens[0]][-2] == {"run_id": run, "status": "failed"},
     )
     comparison.download(at, "the results", f"{path}/export/csv", size)
     at.admin("confirm deleting a run", f"/admin/evalruns/run/{run}/delete/", 'name="post"')
