@@ -27,13 +27,15 @@ def suspects_from_runs(
     latest = list(runs.exclude(origin__in=NOT_MEASURING).order_by("-id")[:RUNS_READ])
     if len(latest) < min(LEAST_FAILURES, LEAST_FLIPS + 1):
         return {}
-    results = Result.objects.all()
-    if golden_ids is not None:
-        results = results.filter(golden__in=golden_ids)
-    # A golden that never failed is no suspect, and most never do.
-    failed = raw_rows(results.filter(run__in=latest, state=State.FAILED).values_list("golden"))
-    histories: dict[str, list[tuple[Setup, bool]]] = {golden_id: [] for (golden_id,) in failed}
-    decided = results.filter(state__in=[State.PASSED, State.FAILED], revision=F("golden__revision"))
+    decided = Result.objects.filter(
+        state__in=[State.PASSED, State.FAILED], revision=F("golden__revision")
+    )
+    if golden_ids is None:  # One that never failed is no suspect, and most never do.
+        failed = Result.objects.filter(run__in=latest, state=State.FAILED).values_list("golden")
+        golden_ids = {golden_id for (golden_id,) in raw_rows(failed)}
+    else:
+        decided = decided.filter(golden__in=golden_ids)
+    histories: dict[str, list[tuple[Setup, bool]]] = {golden_id: [] for golden_id in golden_ids}
     for run in reversed(latest):
         setup = run.suite_id, run.plan.target.id if run.plan.target else None
         outcomes = (setup, False), (setup, True)  # shared, to keep a large dataset small
