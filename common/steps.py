@@ -8,8 +8,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from common import json
-from common.chunks import chunks
-from common.streaming import raw_rows
+from common.streaming import packed_keys
 
 AT_ONCE = 5000
 STEPS_AHEAD = 200
@@ -30,7 +29,5 @@ def delete_in_steps(rows: QuerySet[Any], *dependents: Callable[[list[Any]], Quer
 
 def _steps(rows: QuerySet[Any]) -> Iterator[list[Any]]:
     """Chosen far ahead: to find a few, PostgreSQL may read past all that are to stay, each time."""
-    ahead = rows.order_by().values_list("pk")[: AT_ONCE * STEPS_AHEAD]
-    while packed := [json.dumps(some) for some in chunks(raw_rows(ahead), AT_ONCE)]:
-        for some in packed:
-            yield [key for (key,) in json.decode(some)]
+    while packed := packed_keys(rows.order_by()[: AT_ONCE * STEPS_AHEAD], AT_ONCE):
+        yield from map(json.decode, packed)

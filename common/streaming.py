@@ -7,6 +7,8 @@ from typing import Any
 from django.db.models import Func, QuerySet
 from django.db.models.sql.constants import CURSOR
 
+from common import json
+from common.chunks import chunks
 from common.portions import portions
 
 AT_ONCE = 200
@@ -21,6 +23,12 @@ def converted_rows(rows: QuerySet[Any, Any]) -> Iterator[Sequence[Any]]:
     """The same with Python's own values, such as times."""
     compiler = rows.query.get_compiler(rows.db)
     return compiler.results_iter(_fetched(compiler))
+
+
+def packed_keys(rows: QuerySet[Any], size: int) -> list[str]:
+    """All their keys, as JSON lists of `size`: a third of the memory, and no cursor stays open."""
+    keys = (key for (key,) in raw_rows(rows.values_list("pk")))
+    return [json.dumps(some) for some in chunks(keys, size)]
 
 
 def _fetched(compiler: Any) -> Iterator[list[Any]]:

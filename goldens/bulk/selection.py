@@ -7,10 +7,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from common.chunks import chunks
+from common import json
 from common.errors import Invalid
 from common.portions import portions_of
-from common.streaming import raw_rows
+from common.streaming import packed_keys
 from datasets.models import Dataset
 from goldens.filters import GoldenFilter, narrowed, ordered
 from goldens.models import Golden, GoldenQuerySet
@@ -56,7 +56,6 @@ def in_chunks(goldens: GoldenQuerySet, *fields: str) -> Iterator[tuple[Any, ...]
         return list(rows.values_list("order", *fields))
 
     # Chosen once: asked for each chunk, the filter could go through the whole dataset each time.
-    chosen = raw_rows(goldens.order_by("order").values_list("id"))
-    packed = [" ".join(key for (key,) in some) for some in chunks(chosen)]  # a third of the memory
-    for some in portions_of(chain.from_iterable(map(str.split, packed)), READ_AT_ONCE, read):
+    packed = packed_keys(goldens.order_by("order"), READ_AT_ONCE)
+    for some in portions_of(chain.from_iterable(map(json.decode, packed)), READ_AT_ONCE, read):
         yield from (row[1:] for row in some if row[0] is not None)  # unless deleted since
