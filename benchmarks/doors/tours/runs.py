@@ -43,8 +43,7 @@ def running(at: Visit) -> None:
     comparison.comparing(at, worse, better)
     comparison.triaging(at, worse, better)
     with at.watching("delete a run", "edit", at.editor()):
-        # Its comparisons' lists of differences go with it.
-        at.delete("delete a run", f"/runs/{better}", grows=True)
+        at.delete("delete a run", f"/runs/{better}")
         at.server.manage("shell", "-c", UNTIL_REMOVED)
 
 
